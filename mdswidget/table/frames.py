@@ -1,0 +1,46 @@
+"""Anything that is accepted as a table becomes a pandas DataFrame of our own."""
+
+import os
+import sys
+
+import numpy as np
+import pandas as pd
+
+from mdswidget.table.files import read_table
+
+# From pandas 3 a shallow copy is safe: whoever writes to shared data gets a copy first.
+_COPIES_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
+
+
+def as_frame(table: object) -> pd.DataFrame:
+    """A DataFrame that later changes to `table` do not reach."""
+    if isinstance(table, pd.DataFrame):
+        return table.copy(deep=not _COPIES_ON_WRITE)
+    if isinstance(table, str | os.PathLike):
+        return read_table(table)
+    if isinstance(table, np.ndarray):
+        if table.ndim != 2 and not (table.ndim == 1 and table.dtype.names):
+            raise ValueError(
+                f"A table has rows and columns, but this array has the shape {table.shape}. "
+                "For a single column, pass array.reshape(-1, 1)."
+            )
+        return pd.DataFrame(table, copy=True)
+    polars = sys.modules.get("polars")
+    if polars is not None and isinstance(table, polars.DataFrame):
+        frame: pd.DataFrame = table.to_pandas()
+        # Polars turns integers with gaps into floats, which cannot tell large ones apart.
+        for column in table.iter_columns():
+            if column.dtype.is_integer() and column.null_count():
+                frame[column.name] = pd.arrays.ArrowExtensionArray(column.to_arrow())
+        return frame
+    raise TypeError(
+        "A table is a pandas or Polars DataFrame, a 2-D NumPy array or the path of a file, "
+        f"not {type(table).__name__}.{_conversion_hint(table)}"
+    )
+
+
+def _conversion_hint(table: object) -> str:
+    for method in ("to_frame", "collect", "compute", "toarray", "to_pandas"):
+        if hasattr(type(table), method):
+            return f" Call its .{method}() first."
+    return " Pass pd.DataFrame(table)." if isinstance(table, list | tuple | dict) else ""

@@ -1,0 +1,95 @@
+"""What the user said about each column through `label`, `kinds` and `missing`, checked."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from mdswidget.suggest import unknown
+
+NUMERIC_KINDS = (
+    "numeric",
+    "log",
+    "rank",
+    "decimal-point",
+    "decimal-comma",
+    "day-first",
+    "month-first",
+)
+KINDS = (*NUMERIC_KINDS, "nominal", "ignore")
+
+
+@dataclass(frozen=True)
+class Setting:
+    is_label: bool = False
+    kind: str | None = None
+    levels: tuple[object, ...] | None = None
+    missing: tuple[object, ...] = ()
+
+
+class Positions:
+    """Finds columns by name."""
+
+    def __init__(self, names: Iterable[Hashable]) -> None:
+        self.names = list(names)
+        self._positions: dict[Hashable, int] = {}
+        for position, name in enumerate(self.names):
+            if self._positions.setdefault(_comparable(name), position) != position:
+                raise ValueError(
+                    f"The column name {name!r} is repeated. Give each column a name of its own."
+                )
+
+    def __contains__(self, name: Hashable) -> bool:
+        return _comparable(name) in self._positions
+
+    def __getitem__(self, name: Hashable) -> int:
+        try:
+            return self._positions[_comparable(name)]
+        except (KeyError, TypeError):
+            raise ValueError(unknown("column", name, self.names)) from None
+
+
+def _comparable(name: object) -> Any:
+    """NaN and its kin can name a column, but they do not equal themselves."""
+    if isinstance(name, tuple):
+        return tuple(map(_comparable, name))
+    if name is pd.NA or name is pd.NaT or (isinstance(name, float) and name != name):
+        return None
+    return name
+
+
+def settings_by_position(
+    positions: Positions,
+    labels: Sequence[Hashable],
+    kinds: Mapping[Any, Any] | None,
+    missing: Mapping[Any, Any] | None,
+) -> list[Setting]:
+    fields: list[dict[str, Any]] = [{} for _ in positions.names]
+    for name in labels:
+        fields[positions[name]]["is_label"] = True
+    for name, kind in _items(kinds, "kinds", '{"size": "nominal"}'):
+        fields[positions[name]].update(_checked_kind(name, kind))
+    for name, codes in _items(missing, "missing", '{"depth": [-9999]}'):
+        listed = pd.api.types.is_list_like(codes)
+        fields[positions[name]]["missing"] = tuple(codes) if listed else (codes,)
+    return [Setting(**given) for given in fields]
+
+
+def _items(option: object, keyword: str, example: str) -> Iterable[tuple[Any, Any]]:
+    if option is None:
+        return ()
+    if not isinstance(option, Mapping):
+        raise TypeError(f"{keyword} is a dict by column, such as {example}, not {option!r}.")
+    return option.items()
+
+
+def _checked_kind(name: Hashable, kind: Any) -> dict[str, Any]:
+    if isinstance(kind, str) and kind in KINDS:
+        return {"kind": kind}
+    if pd.api.types.is_list_like(kind, allow_sets=False):
+        return {"levels": tuple(kind)}
+    in_order = f"For an ordinal column, list its levels in order: kinds={{{name!r}: [...]}}."
+    if isinstance(kind, str) and kind != "ordinal":
+        raise ValueError(f"{unknown('kind', kind, KINDS)} {in_order}")
+    raise ValueError(f"{kind!r} does not say how to read column {name!r}. {in_order}")

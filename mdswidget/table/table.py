@@ -1,0 +1,86 @@
+"""A whole table: its columns as they were read, and new rows on the same encoding."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mdswidget.table.column import Column, read_column
+from mdswidget.table.frames import as_frame
+from mdswidget.table.settings import Positions, settings_by_position
+
+
+class Table:
+    """A frame and one `Column` for each of its columns. `read_columns` makes one."""
+
+    notes: tuple[str, ...] = ()
+
+    def __init__(
+        self, frame: pd.DataFrame, columns: tuple[Column, ...], positions: Positions
+    ) -> None:
+        self.frame = frame
+        self.columns = columns
+        self.used = tuple(column for column in columns if column.kind != "ignore")
+        self._positions = positions
+        if not self.used:
+            reasons = "".join(f"\n  {column.name!r}: {column.note}" for column in columns[:10])
+            raise ValueError(f"The table has no usable column to measure distances on.{reasons}")
+
+    def column(self, name: Hashable) -> Column:
+        return self.columns[self._positions[name]]
+
+    def reread(
+        self,
+        *,
+        labels: Sequence[Hashable] = (),
+        kinds: Mapping[Any, Any] | None = None,
+        missing: Mapping[Any, Any] | None = None,
+    ) -> "Table":
+        """The same frame under new, complete settings. Unchanged columns are not read again."""
+        settings = settings_by_position(self._positions, labels, kinds, missing)
+        columns = tuple(map(Column.under, self.columns, settings))
+        return Table(self.frame, columns, self._positions)
+
+    def encode(self, rows: object) -> list[NDArray[np.float64]]:
+        """New rows on this table's encoding: one array for each used column."""
+        frame = as_frame(rows)
+        if isinstance(rows, np.ndarray) and rows.ndim == 2:
+            frame.columns = pd.Index(self._names_by_position(rows.shape[1]), tupleize_cols=False)
+        positions = Positions(frame.columns)
+        absent = [column.name for column in self.used if column.name not in positions]
+        if absent:
+            raise ValueError(
+                f"The new rows lack columns that the map was made from: {absent}. "
+                f"They have {positions.names[:20]}."
+            )
+        return [column.encode(frame.iloc[:, positions[column.name]]) for column in self.used]
+
+    def _names_by_position(self, width: int) -> list[Hashable]:
+        for columns in (self.columns, self.used):
+            if len(columns) == width:
+                return [column.name for column in columns]
+        raise ValueError(
+            f"The new rows have {width} columns, but the table has {len(self.columns)}, "
+            f"of which the map uses {len(self.used)}."
+        )
+
+
+def read_columns(
+    frame: pd.DataFrame,
+    *,
+    labels: Sequence[Hashable] = (),
+    kinds: Mapping[Any, Any] | None = None,
+    missing: Mapping[Any, Any] | None = None,
+) -> Table:
+    """Decide how each column is read, and encode those that enter the distances."""
+    if len(frame) < 2:
+        raise ValueError(f"A map needs at least two rows, but the table has {len(frame)}.")
+    positions = Positions(frame.columns)
+    settings = settings_by_position(positions, labels, kinds, missing)
+    columns = tuple(
+        read_column(name, series, setting)
+        for (name, series), setting in zip(frame.items(), settings, strict=True)
+    )
+    return Table(frame, columns, positions)
