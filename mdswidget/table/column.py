@@ -1,56 +1,137 @@
 """One column, read once and frozen."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from mdswidget.table.remedies import Remedy
-from mdswidget.table.settings import Setting
+from mdswidget.table.cells import Floats
+from mdswidget.table.encoders import LabelEncoder, NumericEncoder
+from mdswidget.table.reading import Kind, Reading, set_aside
+from mdswidget.table.remedies import AmbiguousColumnError, Remedy
+from mdswidget.table.rules import Reader
+from mdswidget.table.scales import ScaleName
+from mdswidget.table.settings import SCALES, Setting
 
 
 @dataclass(frozen=True, eq=False)
 class View:
+    """A column as charts show it. NaN is missing.
+
+    Numeric values are in their own units, dates in milliseconds since 1970 and durations in
+    seconds. Other values are codes into `levels`.
+    """
+
     kind: Literal["numeric", "nominal", "ordinal"]
-    values: NDArray[np.float64]
+    values: Floats
     levels: tuple[str, ...] = ()
     is_date: bool = False
 
 
+class Source(NamedTuple):
+    """Where a column's cells are. It points into the frame, so a pickle holds them only once."""
+
+    frame: pd.DataFrame
+    position: int
+    name: Hashable
+    file_note: str
+
+    def series(self) -> pd.Series:
+        return self.frame.iloc[:, self.position]
+
+
+@dataclass(frozen=True, eq=False)
 class Column:
-    kind: Literal["numeric", "nominal", "ordinal", "ignore"]
-    scale: Literal["linear", "log", "rank"] = "linear"
-    note: str = ""
-    remedies: tuple[Remedy, ...] = ()
-    levels: tuple[str, ...] = ()
+    name: Hashable
+    kind: Kind
+    levels: tuple[str, ...]
+    scale: ScaleName
+    note: str
+    remedies: tuple[Remedy, ...]
+    # NaN is missing. Numeric and ordinal values run from 0 to 1, and nominal ones are codes.
+    # An ignored column has none.
+    values: Floats = field(repr=False)
+    _encoder: NumericEncoder | LabelEncoder | None = field(repr=False)
+    _counted_missing: int | None = field(repr=False)
+    _source: Source = field(repr=False)
+    _setting: Setting = field(repr=False)
 
-    def __init__(self, name: Hashable, series: pd.Series, setting: Setting) -> None:
-        self.name, self._series, self._setting = name, series, setting
-        if series.dtype.kind in "iuf" and setting.kind != "nominal":
-            self._view = View("numeric", series.to_numpy(float, na_value=np.nan))
+    @staticmethod
+    def read(source: Source, setting: Setting, series: pd.Series) -> "Column":
+        if setting.is_label:
+            reading = set_aside("A label: shown, but kept out of the distances.")
+            if setting.levels is not None or setting.kind in SCALES:
+                _read_for_showing(source, setting)  # a wrong kind is refused now, not by view()
+        elif setting.kind == "ignore":
+            reading = set_aside("Left out on request.")
         else:
-            codes, labels = pd.factorize(series, sort=True)
-            self.levels = tuple(map(str, labels))
-            self._view = View("nominal", np.where(codes < 0, np.nan, codes), self.levels)
-        self.kind = "ignore" if setting.is_label or setting.kind == "ignore" else self._view.kind
-        self.values = self.encode(series)
-        self.missing = int(np.isnan(self.values).sum())
+            reading = Reader(source.name, setting).read(series)
+        return Column(
+            source.name,
+            reading.kind,
+            reading.levels,
+            reading.scale,
+            " ".join(filter(None, (source.file_note, *reading.notes))),
+            reading.remedies,
+            _read_only(reading.values),
+            reading.encoder,
+            reading.missing,
+            source,
+            setting,
+        )
 
-    def encode(self, cells: pd.Series) -> NDArray[np.float64]:
-        if self._view.kind == "nominal":
-            codes = pd.Index(self.levels).get_indexer(pd.Index(cells.astype(str)))
-            return np.where(cells.isna(), np.nan, codes)
-        low, high = float(np.nanmin(self._view.values)), float(np.nanmax(self._view.values))
-        return (cells.to_numpy(float, na_value=np.nan) - low) / (high - low or 1.0)
+    def under(self, setting: Setting) -> "Column":
+        """This column under another setting, or itself if nothing changes."""
+        if setting == self._setting:
+            return self
+        return Column.read(self._source, setting, self._source.series())
+
+    @cached_property
+    def missing(self) -> int:
+        """The number of missing cells."""
+        if self._counted_missing is not None:
+            return self._counted_missing
+        values = self.view().values if self.kind == "ignore" else self.values
+        return int(np.count_nonzero(np.isnan(values)))
+
+    def encode(self, cells: pd.Series) -> Floats:
+        """New cells as `values` would hold them. An unseen label is -1, an unseen level NaN."""
+        if self._encoder is None:
+            raise ValueError(f"Column {self.name!r} is left out, so it has no encoding.")
+        return self._encoder.encode(self.name, cells)
 
     def view(self) -> View:
         return self._view
 
-    def under(self, setting: Setting) -> "Column":
-        return self if setting == self._setting else Column(self.name, self._series, setting)
+    @cached_property
+    def _view(self) -> View:
+        if self.kind == "nominal":
+            return View("nominal", self.values, self.levels)
+        reading = _read_for_showing(self._source, self._setting)
+        if reading.kind == "ignore":
+            return View("nominal", _read_only(np.full(len(self._source.frame), np.nan)))
+        natural = reading.natural
+        values = _read_only(natural.natural())
+        return View(reading.kind, values, reading.levels, natural.unit == "date")
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state, values=_read_only(state["values"]))
 
 
-read_column = Column
+def _read_for_showing(source: Source, setting: Setting) -> Reading:
+    if setting.kind == "ignore":
+        setting = replace(setting, kind=None)
+    try:
+        return Reader(source.name, setting, keep_identifiers=True).read(source.series())
+    except AmbiguousColumnError:
+        return Reader(source.name, replace(setting, kind="nominal")).read(source.series())
+
+
+def _read_only(values: Floats) -> Floats:
+    # On a view, since the array may be the frame's own.
+    locked = values.view()
+    locked.flags.writeable = False
+    return locked

@@ -1,6 +1,6 @@
 """What the user can do about a column that was, or could be, read the wrong way."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,8 +16,30 @@ class Remedy:
         return ", ".join(f"{keyword}={value!r}" for keyword, value in self.options.items())
 
 
-def read_as(column: Hashable, kind: str | list[str], label: str) -> Remedy:
+def read_as(column: Hashable, kind: str, label: str) -> Remedy:
     return Remedy(label, {"kinds": {column: kind}})
+
+
+def as_labels(column: Hashable) -> Remedy:
+    return read_as(column, "nominal", "Read as labels")
+
+
+def use_anyway(column: Hashable, kind: str) -> Remedy:
+    return read_as(column, kind, "Use it anyway")
+
+
+def leave_out(column: Hashable) -> Remedy:
+    return read_as(column, "ignore", "Leave it out")
+
+
+def as_missing(column: Hashable, earlier: Sequence[object], codes: Sequence[object]) -> Remedy:
+    """The earlier codes come along, since merging replaces a column's list."""
+    return Remedy(f"Treat {listing(codes)} as missing", {"missing": {column: [*earlier, *codes]}})
+
+
+def listing(cells: Sequence[object], most: int = 3) -> str:
+    shown = ", ".join(map(repr, cells[:most]))
+    return f"{shown} and {len(cells) - most:,} more" if len(cells) > most else shown
 
 
 class AmbiguousColumnError(ValueError):

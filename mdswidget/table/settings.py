@@ -1,5 +1,6 @@
 """What the user said about each column through `label`, `kinds` and `missing`, checked."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -7,25 +8,28 @@ from typing import Any
 import pandas as pd
 
 from mdswidget.suggest import unknown
+from mdswidget.table.lookup import Lookup
 
-NUMERIC_KINDS = (
-    "numeric",
-    "log",
-    "rank",
-    "decimal-point",
-    "decimal-comma",
-    "day-first",
-    "month-first",
-)
-KINDS = (*NUMERIC_KINDS, "nominal", "ignore")
+SCALES = ("numeric", "log", "rank")
+NOTATIONS = ("decimal-point", "decimal-comma", "day-first", "month-first")
+KINDS = (*SCALES, *NOTATIONS, "nominal", "ignore")
 
 
 @dataclass(frozen=True)
 class Setting:
     is_label: bool = False
-    kind: str | None = None
-    levels: tuple[object, ...] | None = None
+    kind: str | None = None  # one of SCALES, "nominal" or "ignore"
+    notation: str | None = None
+    levels: tuple[str, ...] | None = None
     missing: tuple[object, ...] = ()
+
+    def kind_with(self, *, scale: str | None = None, notation: str | None = None) -> str:
+        """The value for `kinds` that changes the scale or the notation and keeps the other."""
+        words = (scale or self.kind, notation or self.notation)
+        return " ".join(word for word in words if word and word != "numeric") or "numeric"
+
+
+_NOTHING_SAID = Setting()
 
 
 class Positions:
@@ -72,8 +76,10 @@ def settings_by_position(
         fields[positions[name]].update(_checked_kind(name, kind))
     for name, codes in _items(missing, "missing", '{"depth": [-9999]}'):
         listed = pd.api.types.is_list_like(codes)
-        fields[positions[name]]["missing"] = tuple(codes) if listed else (codes,)
-    return [Setting(**given) for given in fields]
+        # pd.NA is missing already, and would refuse to be compared with the next setting.
+        given = [code for code in (codes if listed else [codes]) if code is not pd.NA]
+        fields[positions[name]]["missing"] = tuple(given)
+    return [Setting(**given) if given else _NOTHING_SAID for given in fields]
 
 
 def _items(option: object, keyword: str, example: str) -> Iterable[tuple[Any, Any]]:
@@ -85,10 +91,18 @@ def _items(option: object, keyword: str, example: str) -> Iterable[tuple[Any, An
 
 
 def _checked_kind(name: Hashable, kind: Any) -> dict[str, Any]:
-    if isinstance(kind, str) and kind in KINDS:
-        return {"kind": kind}
-    if pd.api.types.is_list_like(kind, allow_sets=False):
-        return {"levels": tuple(kind)}
+    if isinstance(kind, str):
+        scale, _, notation = kind.rpartition(" ")
+        if notation in NOTATIONS and scale in ("", *SCALES):
+            return {"kind": scale or "numeric", "notation": notation}
+        if kind in KINDS:
+            return {"kind": kind}
+    if pd.api.types.is_list_like(kind, allow_sets=False) and not isinstance(kind, Mapping):
+        levels = Lookup.of(kind).levels
+        if len(set(levels)) < len(levels):
+            repeated = Counter(levels).most_common(1)[0][0]
+            raise ValueError(f"The levels of column {name!r} list {repeated!r} more than once.")
+        return {"levels": levels}
     in_order = f"For an ordinal column, list its levels in order: kinds={{{name!r}: [...]}}."
     if isinstance(kind, str) and kind != "ordinal":
         raise ValueError(f"{unknown('kind', kind, KINDS)} {in_order}")

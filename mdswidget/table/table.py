@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mdswidget.table.column import Column, read_column
+from mdswidget.table.column import Column, Source
+from mdswidget.table.files.notes import FileNotes
 from mdswidget.table.frames import as_frame
 from mdswidget.table.settings import Positions, settings_by_position
 
@@ -15,14 +16,14 @@ from mdswidget.table.settings import Positions, settings_by_position
 class Table:
     """A frame and one `Column` for each of its columns. `read_columns` makes one."""
 
-    notes: tuple[str, ...] = ()
-
     def __init__(
         self, frame: pd.DataFrame, columns: tuple[Column, ...], positions: Positions
     ) -> None:
         self.frame = frame
         self.columns = columns
         self.used = tuple(column for column in columns if column.kind != "ignore")
+        # What was skipped or assumed in the file that the frame came from.
+        self.notes = tuple(FileNotes.of(frame).table)
         self._positions = positions
         if not self.used:
             reasons = "".join(f"\n  {column.name!r}: {column.note}" for column in columns[:10])
@@ -79,8 +80,9 @@ def read_columns(
         raise ValueError(f"A map needs at least two rows, but the table has {len(frame)}.")
     positions = Positions(frame.columns)
     settings = settings_by_position(positions, labels, kinds, missing)
+    notes = FileNotes.of(frame).columns
     columns = tuple(
-        read_column(name, series, setting)
-        for (name, series), setting in zip(frame.items(), settings, strict=True)
+        Column.read(Source(frame, position, name, notes.get(name, "")), settings[position], series)
+        for position, (name, series) in enumerate(frame.items())
     )
     return Table(frame, columns, positions)

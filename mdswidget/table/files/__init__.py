@@ -1,9 +1,75 @@
-"""A file becomes a DataFrame."""
+"""A file becomes a DataFrame: CSV and its kin, ARFF, Excel or Parquet."""
 
 import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
 
 import pandas as pd
 
+from mdswidget.table.files.options import FileOptions
 
-def read_table(path: str | os.PathLike[str]) -> pd.DataFrame:
-    return pd.read_csv(path)
+
+def read_table(
+    path: str | os.PathLike[str],
+    *,
+    header: bool | int | Literal["auto"] | None = "auto",
+    decimal: str | None = None,
+    dayfirst: bool | None = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+) -> pd.DataFrame:
+    """Read a file as it was saved, with numbers as numbers and missing cells as missing.
+
+    The keywords are needed only when an error asks for one.
+
+    header: True if the table begins with column names, False or None if it has none, or the
+        position of the row of names, from 0 and without empty rows.
+    decimal: "." or ",".
+    dayfirst: whether 01/02/2024 is 1 February.
+    encoding: of a text file, such as "cp1252".
+    sheet: of a workbook, by name or position. The default is the first that has cells.
+    """
+    return _read(path, FileOptions(header, decimal, dayfirst, encoding, sheet))
+
+
+def read_leaving_doubts(path: str | os.PathLike[str]) -> pd.DataFrame:
+    """As `read_table`, but a column that reads two ways stays text, for `kinds` to settle."""
+    return _read(path, FileOptions(leaves_doubts=True))
+
+
+def _read(location: str | os.PathLike[str], options: FileOptions) -> pd.DataFrame:
+    path = Path(location).expanduser()
+    if path.is_dir() and path.suffix != ".parquet":
+        raise IsADirectoryError(f"{path} is a folder, not a file.")
+    if not path.exists():
+        raise FileNotFoundError(f"There is no file {str(location)!r} (in {path.parent.resolve()}).")
+    try:
+        return _reader_for(path, options)(path, options)
+    except ValueError as error:
+        raise ValueError(f"Cannot read {path.name}: {error}") from None
+
+
+def _reader_for(path: Path, options: FileOptions) -> Callable[[Path, FileOptions], pd.DataFrame]:
+    # Imported here, so that only those who read a format load its library.
+    suffix = Path(path.name.lower().removesuffix(".gz").removesuffix(".bz2")).suffix
+    if suffix in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"):
+        from mdswidget.table.files.workbook import read_workbook
+
+        return read_workbook
+    if options.sheet is not None:
+        raise ValueError("sheet is for Excel workbooks, and this file is none.")
+    if suffix in (".parquet", ".pq"):
+        return lambda path, _: pd.read_parquet(path)
+    if suffix in (".json", ".jsonl", ".xml", ".html", ".zip", ".pkl", ".sav", ".dta", ".feather"):
+        raise ValueError(
+            f"{suffix} is not among the formats CSV, TSV, ARFF, Excel and Parquet. "
+            "Load the file with pandas, and pass the DataFrame."
+        )
+    if suffix == ".arff":
+        from mdswidget.table.files.arff import read_arff
+
+        return read_arff
+    from mdswidget.table.files.delimited import read_delimited
+
+    return read_delimited

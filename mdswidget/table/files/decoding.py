@@ -1,0 +1,25 @@
+"""The text of a file."""
+
+from pathlib import Path
+
+import chardet
+import pyarrow as pa
+
+from mdswidget.table.files.notes import FileNotes
+
+
+def read_text(path: Path, encoding: str | None, notes: FileNotes) -> str:
+    """Unpacked if it is .gz or .bz2, decoded, and with "\\n" at the end of every line."""
+    with pa.input_stream(str(path)) as stream:
+        raw: bytes = stream.read()
+    used = encoding or chardet.detect(raw, max_bytes=len(raw) + 1, prefer_superset=True)["encoding"]
+    if used is None:
+        raise ValueError("it does not look like text. If it is, name its encoding=.")
+    try:
+        text = raw.decode(used)
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise ValueError(f"line {line} is not {used} text. Pass the right encoding=.") from None
+    if not encoding and not text.isascii() and not used.lower().startswith("utf"):
+        notes.table.append(f"Decoded as {used}. If letters look wrong, give read_table encoding=.")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")

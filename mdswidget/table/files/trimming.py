@@ -1,0 +1,43 @@
+"""Rows of a file that are no data: empty ones, and a total at the end."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mdswidget.table.files.notes import FileNotes
+from mdswidget.table.text.quantities import find_quantities
+
+_TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt|totale|totaal|合计|合計):?", re.I)
+
+
+def without_empty_rows(columns: list[pa.Array], notes: FileNotes) -> list[pa.Array]:
+    empty = pc.equal(columns[0], "")
+    for column in columns[1:]:
+        if not empty.true_count:
+            break
+        empty = pc.and_(empty, pc.equal(column, ""))
+    if not empty.true_count:
+        return columns
+    notes.table.append(f"Skipped empty rows: {empty.true_count:,}.")
+    return [column.filter(pc.invert(empty)) for column in columns]
+
+
+def without_total_row(columns: list[pa.Array], notes: FileNotes) -> list[pa.Array]:
+    if len(columns[0]) < 3:
+        return columns
+    last = [column[-1].as_py() for column in columns]
+    caption = next(filter(_TOTAL.fullmatch, last), None)
+    if caption is None or not any(map(_ends_in_its_sum, columns)):
+        return columns
+    notes.table.append(f"Skipped the last row, {caption!r}, which sums the others.")
+    return [column[:-1] for column in columns]
+
+
+def _ends_in_its_sum(column: pa.Array) -> bool:
+    found = find_quantities(column.to_pylist())
+    if not found or found.numbers.unit != "number":
+        return False
+    *values, last = found.numbers.values
+    return bool(last and np.isclose(np.nansum(values), last, rtol=0.005, atol=0))

@@ -1,0 +1,141 @@
+"""What a column's name says about its contents."""
+
+import re
+from collections.abc import Hashable
+from functools import lru_cache
+from typing import Literal
+
+_WORD = re.compile(r"[A-Z]{2,}(?=s?(?![a-z]))s?|[A-Z]?[a-z]+|[A-Z]|#")
+_IDENTIFIER = frozenset(["id", "ids", "uid", "uuid", "guid", "identifier", "rowname", "rownames"])
+_THINGS = frozenset(
+    [
+        "subject",
+        "subj",
+        "patient",
+        "participant",
+        "respondent",
+        "sample",
+        "specimen",
+        "case",
+        "record",
+        "row",
+        "serial",
+        "obs",
+        "observation",
+        "customer",
+        "client",
+        "user",
+        "employee",
+        "student",
+        "person",
+        "individual",
+        "account",
+        "order",
+        "invoice",
+        "ticket",
+        "hospital",
+        "item",
+        "product",
+        "transaction",
+        "passenger",
+        "member",
+        "household",
+        "phone",
+    ]
+)
+_THINGS_ALONE = frozenset(["subject", "subj", "patient", "participant", "respondent", "specimen"])
+_NUMBER = frozenset(["number", "no", "num", "nr", "nbr", "#", "code", "key", "index"])
+_TIME = frozenset(
+    [
+        "t",
+        "time",
+        "times",
+        "timestep",
+        "timepoint",
+        "year",
+        "years",
+        "yr",
+        "month",
+        "months",
+        "week",
+        "weeks",
+        "day",
+        "days",
+        "hour",
+        "hours",
+        "hr",
+        "minute",
+        "minutes",
+        "min",
+        "second",
+        "seconds",
+        "sec",
+        "ms",
+        "date",
+        "period",
+        "quarter",
+        "age",
+        "step",
+        "epoch",
+        "generation",
+        "duration",
+        "elapsed",
+    ]
+)
+_CODE = frozenset(
+    [
+        "code",
+        "zip",
+        "zipcode",
+        "postcode",
+        "postal",
+        "fips",
+        "type",
+        "category",
+        "class",
+        "region",
+        "district",
+        "state",
+        "country",
+        "group",
+        "cluster",
+        "site",
+    ]
+)
+_AMOUNT = frozenset(["n", "num", "number", "count", "total", "score", "rating", "size"])
+
+Meaning = Literal["identifier", "subject", "time", "code", "amount"]
+
+
+def meaning_of(name: Hashable) -> Meaning | None:
+    if isinstance(name, tuple):
+        return _meaning(" ".join(part for part in name if isinstance(part, str)))
+    return _meaning(name) if isinstance(name, str) else None
+
+
+@lru_cache(maxsize=4096)
+def _meaning(name: str) -> Meaning | None:
+    words = [word.lower() for word in _WORD.findall(name)] if name.isascii() else _split(name)
+    if not words:
+        return None
+    first, last = words[0], words[-1]
+    counts_them = _AMOUNT & set(words[:-1]) or "per" in words
+    if not counts_them and (
+        _IDENTIFIER & {first, last}
+        or name == "Unnamed: 0"
+        or (last.endswith("id") and last[:-2] in _THINGS)
+        or (last in _NUMBER and words[:-1] and set(words[:-1]) <= _THINGS | _NUMBER)
+    ):
+        return "identifier"
+    if len(words) == 1 and first in _THINGS_ALONE:
+        return "subject"
+    if _TIME.intersection(words):
+        return "time"
+    if last in _CODE or first in ("zip", "postal"):
+        return "code"
+    return "amount" if _AMOUNT.intersection(words) else None
+
+
+def _split(name: str) -> list[str]:
+    # Splitting at capitals knows only A to Z, and would find "id" in "híd".
+    return re.findall(r"[^\W\d_]+", name.lower())

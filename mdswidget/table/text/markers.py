@@ -1,0 +1,54 @@
+"""The ways in which text says that there is no value."""
+
+from unicodedata import normalize
+
+# Missing in any text column.
+BLANKS = frozenset({"", "?"})
+# Missing in any column of a file.
+FILE_MARKERS = frozenset({"NA", "N/A", "NaN", "n/a", "nan", "#N/A"})
+# Missing only among numbers, dates or levels; elsewhere they may be labels.
+_MARKERS = BLANKS | frozenset(
+    [
+        r"na",
+        r"n/a",
+        r"n.a.",
+        r"nan",
+        r"nat",
+        r"<na>",
+        r"null",
+        r"\n",
+        r"-",
+        r"--",
+        r"---",
+        r"–",
+        r"—",
+        r".",
+        r"..",
+        r"...",
+        r"inf",
+        r"+inf",
+        r"-inf",
+        r"infinity",
+        r"-infinity",
+        r"∞",
+        r"#n/a",
+        r"#div/0!",
+        r"#value!",
+        r"#ref!",
+        r"#num!",
+        r"#name?",
+        r"#null!",
+    ]
+)
+_INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\u2060\ufeff"))
+
+
+def tidy(text: str) -> str:
+    """The text in one Unicode form, with no outer or doubled spaces."""
+    if not text.isascii() or "\0" in text:
+        text = normalize("NFKC", text.translate(_INVISIBLE))
+    return " ".join(text.split())
+
+
+def is_marker(tidied: str) -> bool:
+    return tidied.lower() in _MARKERS
