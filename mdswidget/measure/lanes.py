@@ -10,26 +10,27 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 LANES = 64
 
-# No "nnan" here: NaN marks a missing cell.
+# Arithmetic is not "fast", which assumes that there is no NaN: NaN marks a missing cell.
 _FUSED = ("contract",)
 _APPROXIMATE = ("fast",)
 _INT32 = ir.IntType(32)
 
+intrinsic: Callable[[Any], Any] = extending.intrinsic
 
-class Lanes(types.Type):
+
+class Lanes(types.Type):  # type: ignore[misc]
     def __init__(self, dtype: Any) -> None:
         self.dtype = dtype
         super().__init__(name=f"Lanes({dtype})")
 
 
-@register_model(Lanes)
-class _LanesModel(models.PrimitiveModel):
+@extending.register_model(Lanes)
+class _LanesModel(extending.models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, lanes: Lanes) -> None:
         element = manager.lookup(lanes.dtype).get_value_type()
         super().__init__(manager, lanes, ir.VectorType(element, LANES))
@@ -55,12 +56,12 @@ def _address(context: Any, builder: Any, kind: Any, array: Any, offset: Any) -> 
     return builder.bitcast(builder.gep(data, [offset]), vector.as_pointer())
 
 
-def _call(builder: Any, name: str, result: Any, values: list[Any], flags: Any = ()) -> Any:
-    bits = 32 if values[-1].type.element == ir.FloatType() else 64
-    signature = ir.FunctionType(result, [value.type for value in values])
+def _call(builder: Any, name: str, vector: Any, flags: tuple[str, ...] = ()) -> Any:
+    bits = 32 if vector.type.element == ir.FloatType() else 64
+    signature = ir.FunctionType(vector.type, [vector.type])
     full_name = f"llvm.{name}.v{LANES}f{bits}"
     function = cgutils.get_or_insert_function(builder.module, signature, full_name)
-    return builder.call(function, values, fastmath=flags)
+    return builder.call(function, [vector], fastmath=flags)
 
 
 @intrinsic
@@ -108,18 +109,6 @@ def where(_: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
     return lanes(mask, chosen, otherwise), emit
 
 
-@intrinsic
-def total(_: Any, vector: Any) -> Any:
-    """The sum of the lanes, as float64."""
-
-    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        element = values[0].type.element
-        added = _call(builder, "vector.reduce.fadd", element, [element(0), *values], _APPROXIMATE)
-        return context.cast(builder, added, vector.dtype, types.float64)
-
-    return types.float64(vector), emit
-
-
 def _unary(build: Callable[[Any, Any], Any]) -> Any:
     def typer(_: Any, vector: Any) -> Any:
         return vector(vector), lambda _context, builder, _signature, values: build(builder, *values)
@@ -127,18 +116,22 @@ def _unary(build: Callable[[Any, Any], Any]) -> Any:
     return intrinsic(typer)
 
 
+def _root(builder: Any, vector: Any) -> Any:
+    return _call(builder, "sqrt", vector, _APPROXIMATE)
+
+
 def _inverse_root(builder: Any, vector: Any) -> Any:
-    exact = _call(builder, "sqrt", vector.type, [vector], _APPROXIMATE)
-    return builder.fdiv(ir.Constant(vector.type, [1.0] * LANES), exact, flags=_APPROXIMATE)
+    ones = ir.Constant(vector.type, [1.0] * LANES)
+    return builder.fdiv(ones, _root(builder, vector), flags=_APPROXIMATE)
 
 
-root = _unary(lambda builder, vector: _call(builder, "sqrt", vector.type, [vector]))
-magnitude = _unary(lambda builder, vector: _call(builder, "fabs", vector.type, [vector]))
-inverse_root = _unary(_inverse_root)  # Of positive numbers only; good to about seven digits.
+# The roots take no NaN, and in float32 may be off in the last digit.
+root = _unary(_root)
+inverse_root = _unary(_inverse_root)
+magnitude = _unary(lambda builder, vector: _call(builder, "fabs", vector))
 
 
 def _define(symbol: Any, build: Callable[[Any, Any, Any], Any], *, compares: bool = False) -> None:
-    @type_callable(symbol)
     def typing(_: Any) -> Any:
         def result(left: Any, right: Any) -> Any:
             lanes = _first_vector(left, right)
@@ -151,8 +144,9 @@ def _define(symbol: Any, build: Callable[[Any, Any, Any], Any], *, compares: boo
         operands = zip(values, signature.args, strict=True)
         return build(builder, *(_widen(context, builder, *operand, lanes) for operand in operands))
 
+    extending.type_callable(symbol)(typing)
     for operands in (Lanes, Lanes), (Lanes, types.Number), (types.Number, Lanes):
-        lower_builtin(symbol, *operands)(emit)
+        extending.lower_builtin(symbol, *operands)(emit)
 
 
 _define(operator.add, lambda builder, a, b: builder.fadd(a, b, flags=_FUSED))

@@ -1,0 +1,95 @@
+"""Several methods on one table."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from mdswidget.embedding import Embedding
+from mdswidget.generation import Generation
+from mdswidget.options import Options
+from mdswidget.problem import Problem, pose
+from mdswidget.progress import Progress
+from mdswidget.search import methods as search
+from mdswidget.search.align import best_motion
+
+if TYPE_CHECKING:
+    import altair as alt
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    """`scores` by method, and the `embeddings` of those that succeeded, aligned to the first."""
+
+    scores: pd.DataFrame
+    embeddings: dict[str, Embedding]
+
+    def chart(self, color: Any = None) -> "alt.ConcatChart":
+        """The maps side by side as a plain Altair chart, with one brush for all."""
+        from mdswidget.charts.static import comparison_chart
+
+        return comparison_chart(self, color)
+
+    def __repr__(self) -> str:
+        return repr(self.scores)
+
+    def _repr_mimebundle_(self, **_: object) -> Any:
+        from mdswidget.widget.comparison import mimebundle
+
+        return mimebundle(self)
+
+
+def compare(table: object, methods: Sequence[str] | None = None, **options: Any) -> Comparison:
+    """Map one table by several methods, each scored at its best scale. Takes `embed`'s options.
+
+    A method that fails, or that the table is too large for, has its reason under `error`.
+    """
+    if "method" in options:
+        raise TypeError("compare takes a list, methods=[...], in place of method.")
+    shared = Options().changed(options, ["methods"])
+    names = [methods] if isinstance(methods, str) else methods
+    each = {name: shared.changed({"method": name}) for name in names or ()}
+    if names is not None and not each:
+        raise ValueError("methods is empty. Name at least one, or leave it out to run them all.")
+    problem = pose(table, shared)
+    if not each:
+        every = [search.resolve("auto", problem.size), *search.METHODS[len(search.GENETIC) :]]
+        each = {name: shared.changed({"method": name}) for name in every}
+
+    lines: dict[str, tuple[float, float, str]] = {}
+    embeddings: dict[str, Embedding] = {}
+    with Progress("method") as bar:
+        for name, chosen in each.items():
+            try:
+                result, seconds = _timed(problem, chosen)
+            except Exception as error:
+                lines[name] = np.nan, np.nan, str(error) or type(error).__name__
+            else:
+                embeddings[name] = _aligned(result, next(iter(embeddings.values()), result))
+                lines[name] = result.stress, seconds, ""
+            bar.update(len(lines), len(each))
+    scores = pd.DataFrame.from_dict(lines, "index", columns=["stress", "seconds", "error"])
+    return Comparison(scores.rename_axis("method"), embeddings)
+
+
+def _timed(problem: Problem, options: Options) -> tuple[Embedding, float]:
+    search.check_size(options.method, problem.size, options.settings())
+    search.load_libraries(options.method)
+    start = time.perf_counter()
+    for generation in Generation.first(problem, options).onward({}):
+        last = generation
+    result = last.result if last.state.rescaled else last.result.rescaled()
+    return result, time.perf_counter() - start
+
+
+def _aligned(result: Embedding, model: Embedding) -> Embedding:
+    """Turned and flipped about the origin, in the terms that its recipe can record."""
+    if result is model:
+        return result
+    unit = result.problem.distances.unit
+    motion = best_motion(result.points / unit, model.points / unit)
+    turn = -motion.turn if motion.mirror else motion.turn
+    return result.rotated(float(np.angle(turn, deg=True)), flip=motion.mirror)

@@ -1,0 +1,161 @@
+"""A finished map."""
+
+import cmath
+import math
+import os
+from collections.abc import Hashable
+from dataclasses import dataclass, fields, replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from mdswidget.arrays import Floats, Points
+from mdswidget.cached import cached
+from mdswidget.diagnostics import Diagnostics
+from mdswidget.measure.fit import EXACT_ROWS, fit_of, measure
+from mdswidget.options import Options, number
+from mdswidget.problem import Problem
+from mdswidget.progress import Progress
+from mdswidget.search import effort
+from mdswidget.search.placement import Anchors, anchors_of_map, placed
+
+if TYPE_CHECKING:
+    import altair as alt
+
+PICKLE_FORMAT = 1
+_ROWS_AT_ONCE = 131_072
+
+
+class Recipe(NamedTuple):
+    """All that reproduces a map from its table."""
+
+    options: Options
+    changes: tuple[tuple[int, dict[str, Any]], ...]
+    until: int | None
+    # The calls that were made on the result afterwards, as code.
+    calls: tuple[str, ...] = ()
+
+    def then(self, call: str) -> "Recipe":
+        return self._replace(calls=(*self.calls, call))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Embedding(Diagnostics):
+    """A table's rows as points in a plane, with the means to judge, explain and extend the map."""
+
+    problem: Problem
+    options: Options
+    points: Points
+    stress: float
+    curve: Floats
+    recipe: Recipe
+
+    @property
+    def coords(self) -> pd.DataFrame:
+        """`x` and `y`, with the table's index and row order."""
+        return coordinates(self.points, self.problem.frame.index)
+
+    @property
+    def stress_is_estimate(self) -> bool:
+        """Whether `stress` comes from a sample of the pairs."""
+        return self.problem.size > EXACT_ROWS
+
+    @property
+    def history(self) -> pd.DataFrame:
+        """The `best` and the `average` fitness of each `generation`."""
+        best, average = self.curve.T
+        return pd.DataFrame({"generation": np.arange(len(best)), "best": best, "average": average})
+
+    @property
+    def columns(self) -> pd.DataFrame:
+        """Each column's `kind`, `weight`, `share` of the distance, `missing` count and `note`."""
+        return self.problem.report.copy()
+
+    def rotated(self, degrees: float = 0, *, flip: bool = False) -> "Embedding":
+        """The same map, flipped left to right if asked, and then turned anticlockwise."""
+        angle = math.radians(number("degrees", degrees, float, -360, 360))
+        points = (-self.points.conj() if flip else self.points) * cmath.exp(1j * angle)
+        call = f"rotated({float(degrees)!r}{', flip=True' if flip else ''})"
+        return replace(self, points=points, recipe=self.recipe.then(call))
+
+    def rescaled(self) -> "Embedding":
+        """The same map, centred and at the scale that gives the least STRESS."""
+        distances = self.problem.distances
+        fit = measure(distances, self.points / distances.unit)
+        points = (self.points - self.points.mean()) * fit.best_scale()
+        recipe = self.recipe.then("rescaled()")
+        return replace(self, points=points, stress=fit.value(rescaled=True), recipe=recipe)
+
+    def transform(self, rows: object) -> pd.DataFrame:
+        """Place new rows on the map, which stays as it is. A row lands alone as in any batch.
+
+        With given distances, each new row is its distances to all the mapped rows.
+        """
+        index, distances = self.problem.distances_of(rows)
+        anchors, scale = self._anchors
+        squared = self.options.fitness == "sstress"
+        points = np.empty(len(index), np.complex128)
+        with Progress("row") as bar:
+            for start in range(0, len(index), _ROWS_AT_ONCE):
+                part = np.arange(start, min(start + _ROWS_AT_ONCE, len(index)))
+                points[part] = placed(distances, part, anchors, squared=squared, scatter=False)
+                bar.update(start + len(part), len(index))
+        if not np.isfinite(points).all():
+            far = index[np.flatnonzero(~np.isfinite(points))[:1]].tolist()[0]
+            raise ValueError(f"Row {far!r} lies too far outside the fitted ranges to be placed.")
+        return coordinates(points * scale, index)
+
+    @cached
+    def _anchors(self) -> tuple[Anchors, float]:
+        """Anchors at the scale at which rows are placed, and the factor from that to the map's."""
+        distances = self.problem.distances
+        anchors = anchors_of_map(self.points / distances.unit, effort.anchor_count(0))
+        pairs = distances.pairs(anchors.rows, anchors.rows)
+        fit = fit_of(
+            pairs, anchors.points, anchors.points, squared=self.options.fitness == "sstress"
+        )
+        factor = fit.least_squares_scale()
+        return anchors._replace(points=anchors.points * factor), distances.unit / factor
+
+    def chart(self, color: Hashable | None = None) -> "alt.Chart":
+        """The map as a plain Altair chart, binned past 5,000 rows."""
+        from mdswidget.charts.static import map_chart
+
+        return map_chart(self, color)
+
+    def save(self, path: str | os.PathLike[str], color: Hashable | None = None) -> None:
+        """Write `.html`, `.png`, `.svg` or `.csv`. A failure leaves an existing file whole."""
+        from mdswidget.export import save
+
+        save(self, path, color)
+
+    def code(self, table: str = "table") -> str:
+        """Python that makes this very map again from the table of that name."""
+        from mdswidget.export.code import reproduce
+
+        return reproduce(self.recipe, table)
+
+    def __repr__(self) -> str:
+        about = "≈" if self.stress_is_estimate else ""
+        return f"<Embedding of {self.problem.size:,} rows, STRESS {about}{self.stress:.4f}>"
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
+        from mdswidget.charts.display import mimebundle
+
+        return mimebundle(self)
+
+    def _repr_html_(self) -> str:
+        return str(self._repr_mimebundle_()["text/html"])
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"format": PICKLE_FORMAT, **{f.name: getattr(self, f.name) for f in fields(self)}}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state.pop("format") > PICKLE_FORMAT:
+            raise ValueError("This Embedding was pickled by a newer mdswidget. Upgrade to open it.")
+        vars(self).update(state)
+
+
+def coordinates(points: Points, index: pd.Index) -> pd.DataFrame:
+    return pd.DataFrame({"x": points.real, "y": points.imag}, index=index)

@@ -1,0 +1,140 @@
+"""One generation of a run. It never changes, so a run can go on from any that was kept."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from mdswidget.arrays import Floats, Points
+from mdswidget.cached import cached
+from mdswidget.embedding import Embedding, Recipe, coordinates
+from mdswidget.measure.fit import measure
+from mdswidget.options import READING, Options
+from mdswidget.problem import Problem
+from mdswidget.search import methods
+from mdswidget.search.agp import Agp
+from mdswidget.search.state import State
+
+
+class Record(NamedTuple):
+    """A line of the history, linked to the one before so that generations share their past."""
+
+    best: float
+    average: float
+    before: "Record | None"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Generation:
+    """What `evolve` yields: `number`, `phase`, `stress`, `coords`, and `result` for all else."""
+
+    number: int
+    problem: Problem
+    options: Options
+    state: State
+    first_options: Options
+    changes: tuple[tuple[int, dict[str, Any]], ...] = ()
+    _past: Record | None = field(default=None)
+
+    @classmethod
+    def first(cls, problem: Problem, options: Options) -> "Generation":
+        state = methods.start(options.method, problem.distances, options.settings(), 0, None)
+        return cls(0, problem, options, state, options)
+
+    def next(self, change: Mapping[str, Any] | None = None) -> "Generation | None":
+        """The generation after this, with some options changed first. None at the end."""
+        options = self.options.changed(change) if change else self.options
+        changed = options.differences(self.options) if change else {}
+        settings, number, problem = options.settings(), self.number + 1, self.problem
+        if changed:
+            methods.check_size(options.method, problem.size, settings)
+        if changed.keys() & READING:
+            problem = problem.reread(options)
+        if self.restarts_on(changed):
+            begun = self.state.points * (self.problem.distances.unit / problem.distances.unit)
+            state = methods.start(options.method, problem.distances, settings, number, begun)
+        elif self.state.remaining(settings):
+            state = self.state.advance(settings, number)
+        else:
+            return None
+        changes = (*self.changes, (self.number, changed)) if changed else self.changes
+        return Generation(number, problem, options, state, self.first_options, changes, self.record)
+
+    def restarts_on(self, changed: Mapping[str, Any]) -> bool:
+        """Whether these changes start a new search from this map, the old scores being void."""
+        structure = {"method", "refine", "fitness"}
+        if not isinstance(self.state, Agp):
+            structure |= {"group_size", "neighbors"}
+        return bool(changed.keys() & (READING | structure))
+
+    def onward(self, changes: Mapping[int, Mapping[str, Any]]) -> Iterator["Generation"]:
+        """This generation and all after it."""
+        generation: Generation | None = self
+        while generation is not None:
+            yield generation
+            generation = generation.next(changes.get(generation.number))
+
+    @cached
+    def remaining(self) -> int:
+        """The number of generations still to come, if nothing is changed."""
+        return self.state.remaining(self.options.settings())
+
+    @property
+    def phase(self) -> str:
+        return self.state.phase
+
+    @cached
+    def record(self) -> Record:
+        if self.state.estimated and not self.remaining:
+            return Record(self._finish[2], self._finish[2], self._past)
+        return Record(self.state.best, self.state.average, self._past)
+
+    def history(self) -> Floats:
+        """The best and the average fitness, a row for each generation so far."""
+        lines, record = np.empty((self.number + 1, 2)), self.record
+        for number in range(self.number, -1, -1):
+            lines[number] = record[:2]
+            record = record.before or record
+        return lines
+
+    def snapshot(self) -> tuple[Points, float]:
+        """The map as it is handed out and its STRESS. Not kept: a large one would pile up."""
+        return (self._compute_finish() if self.remaining else self._finish)[:2]
+
+    def _compute_finish(self) -> tuple[Points, float, float]:
+        distances, state, points = self.problem.distances, self.state, self.state.points
+        squared = self.options.fitness == "sstress"
+        fit = measure(distances, points, squared=squared)
+        stress = fitness = fit.value(rescaled=state.rescaled)
+        if state.rescaled:
+            points = (points - points.mean()) * fit.best_scale()
+        if squared:
+            stress = measure(distances, points).value(rescaled=False)
+        return points * distances.unit, stress, fitness
+
+    @cached
+    def _finish(self) -> tuple[Points, float, float]:
+        """The map as it is handed out, with its STRESS and its fitness."""
+        return self._compute_finish()
+
+    @property
+    def stress(self) -> float:
+        """The STRESS of `coords`."""
+        return self._finish[1]
+
+    @property
+    def coords(self) -> pd.DataFrame:
+        """The best map so far."""
+        return coordinates(self._finish[0], self.problem.frame.index)
+
+    @cached
+    def result(self) -> Embedding:
+        """The best map so far, as an Embedding."""
+        until = self.number if self.remaining else None
+        recipe = Recipe(self.first_options, self.changes, until)
+        return Embedding(self.problem, self.options, *self._finish[:2], self.history(), recipe)
+
+    def __repr__(self) -> str:
+        return f"<Generation {self.number}, {self.phase}, best {self.record.best:.4f}>"

@@ -1,0 +1,1 @@
+"""Distances between rows, and how well a map keeps them."""

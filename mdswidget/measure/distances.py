@@ -1,0 +1,212 @@
+"""Distances between rows, from encoded columns or from a given matrix."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import DTypeLike
+
+from mdswidget.arrays import Floats, Rows
+from mdswidget.cached import cached
+from mdswidget.measure.lanes import LANES
+from mdswidget.measure.pairs import Pairs, aligned, as_matrix, count_blocks, from_stored
+from mdswidget.measure.threads import split, spread
+
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Feature(NamedTuple):
+    """A column as the distance sees it: numbers from 0 to 1 or codes, with NaN for missing."""
+
+    values: Floats
+    nominal: bool
+    weight: float
+    gaps: bool
+
+    @property
+    def varies(self) -> bool:
+        return self.gaps or bool((self.values != self.values[0]).any())
+
+
+class Distances(ABC):
+    """Distances from rows to the anchors that a map is made of. As a rule these are the same."""
+
+    @property
+    @abstractmethod
+    def size(self) -> int:
+        """The number of rows."""
+
+    @property
+    @abstractmethod
+    def unit(self) -> float:
+        """The length that is 1 to the kernels, so that float32 serves distances of any size."""
+
+    @abstractmethod
+    def pairs(
+        self, rows: Rows, anchors: Rows, dtype: DTypeLike = np.float32, stride: int = 0
+    ) -> Pairs:
+        """Distances in units. With a stride, each block of rows has that many anchors to itself."""
+
+    @abstractmethod
+    def fingerprints(self) -> Rows:
+        """A number for each row, shared only by rows that belong on one spot of any map."""
+
+    def between(self, rows: Rows, anchors: Rows) -> Floats:
+        """The distances as a float64 matrix [row, anchor], at their true size."""
+        matrix = np.empty((len(rows), len(anchors)))
+        against = self.pairs(rows, anchors, np.float64)
+
+        def fill(blocks: range) -> None:
+            part = slice(blocks.start * LANES, blocks.stop * LANES)
+            some = against._replace(
+                rows=len(rows[part]),
+                cells=against.cells[blocks.start : blocks.stop],
+                stored=against.stored[blocks.start : blocks.stop],
+            )
+            np.multiply(as_matrix(some), self.unit, out=matrix[part])
+
+        spread(fill, split(against.blocks, LANES * len(anchors) * (against.cost + 40)))
+        return matrix
+
+    def square(self) -> Floats:
+        every = np.arange(self.size)
+        return self.between(every, every)
+
+
+def _padded(rows: Rows) -> Rows:
+    """Whole blocks of rows; the last row fills the spare lanes."""
+    spare = -len(rows) % LANES
+    return np.concatenate([rows, np.full(spare, rows[-1])]).reshape(-1, LANES)
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnDistances(Distances):
+    """HEOM or Gower. `new_rows`, one array a feature, takes the place of the rows if given."""
+
+    features: Sequence[Feature]
+    gower: bool
+    new_rows: Sequence[Floats] | None = None
+
+    @property
+    def size(self) -> int:
+        return len(self.features[0].values if self.new_rows is None else self.new_rows[0])
+
+    @cached
+    def _heaviest(self) -> float:
+        return max(feature.weight for feature in self.features)
+
+    @property
+    def unit(self) -> float:
+        return 1.0 if self.gower else float(np.sqrt(self._heaviest))
+
+    def of_new(self, rows: Sequence[Floats]) -> "ColumnDistances":
+        return replace(self, new_rows=rows)
+
+    def factor(self, feature: Feature) -> float:
+        """What a whole range of a numeric feature measures, in units."""
+        weight = feature.weight / self._heaviest
+        return weight if self.gower else weight**0.5
+
+    @cached
+    def _order(self) -> list[int]:
+        """The features that count, numeric ones first."""
+        counting = [index for index, feature in enumerate(self.features) if feature.weight > 0]
+        return sorted(counting, key=lambda index: self.features[index].nominal)
+
+    def _gather(self, sources: Sequence[Floats], rows: Rows, cells: Floats) -> None:
+        for place, index in enumerate(self._order):
+            feature = self.features[index]
+            factor = 1.0 if feature.nominal else self.factor(feature)
+            taken = sources[index].take(rows)
+            cells[:, place] = taken if factor == 1.0 else taken * factor
+        cells[:, -1] = rows
+
+    def pairs(
+        self, rows: Rows, anchors: Rows, dtype: DTypeLike = np.float32, stride: int = 0
+    ) -> Pairs:
+        counting = [self.features[index] for index in self._order]
+        fitted = [feature.values for feature in self.features]
+        cells = aligned((count_blocks(len(rows)), len(counting) + 1, LANES), dtype)
+        anchor_cells = np.empty((len(anchors), len(counting) + 1), dtype)
+        self._gather(self.new_rows or fitted, _padded(rows), cells)
+        self._gather(fitted, anchors, anchor_cells)
+        if self.new_rows is not None:
+            cells[:, -1] = -1
+        weights = [f.weight / self._heaviest if f.nominal else self.factor(f) for f in counting]
+        numeric = [feature for feature in counting if not feature.nominal]
+        return Pairs(
+            rows=len(rows),
+            width=stride or len(anchors),
+            stride=stride,
+            stored=np.empty((0, 0, 0), dtype),
+            cells=cells,
+            anchors=anchor_cells,
+            weights=np.array(weights, dtype),
+            numeric=len(numeric),
+            gaps=self.new_rows is not None or any(feature.gaps for feature in numeric),
+            gower=self.gower,
+        )
+
+    def fingerprints(self) -> Rows:
+        prints = np.zeros(self.size, np.uint64)
+        missing = np.zeros(self.size, np.int16)
+        for index in self._order:
+            values = self.features[index].values
+            if self.features[index].gaps:
+                missing += np.isnan(values)
+            prints ^= values.view(np.uint64)
+            prints ^= prints >> np.uint64(32)
+            prints *= _MIXER
+        # A missing cell differs even from another, and Gower skips it only if something is left.
+        apart = missing == len(self._order) if self.gower else missing > 0
+        prints[apart] += np.flatnonzero(apart).astype(np.uint64) + np.uint64(1)
+        return prints
+
+
+@dataclass(frozen=True, eq=False)
+class MatrixDistances(Distances):
+    """Distances that the user computed, as [row, anchor]."""
+
+    matrix: Floats
+    largest: float
+
+    @property
+    def size(self) -> int:
+        return len(self.matrix)
+
+    @property
+    def unit(self) -> float:
+        return self.largest or 1.0
+
+    def of_new(self, rows: Floats) -> "MatrixDistances":
+        return replace(self, matrix=rows)
+
+    def pairs(
+        self, rows: Rows, anchors: Rows, dtype: DTypeLike = np.float32, stride: int = 0
+    ) -> Pairs:
+        blocks, width = _padded(rows), stride or len(anchors)
+        kept = aligned((len(blocks), width, LANES), dtype)
+
+        def fill(some: range) -> None:
+            for block in some:
+                met = anchors[block * stride :][:width]
+                kept[block] = self.matrix[blocks[block], met[:, None]] / self.unit
+
+        spread(fill, split(len(blocks), LANES * width * 40))
+        return from_stored(len(rows), stride, kept)
+
+    def between(self, rows: Rows, anchors: Rows) -> Floats:
+        return self.matrix[np.ix_(rows, anchors)]
+
+    def fingerprints(self) -> Rows:
+        return np.arange(self.size)
+
+
+def first_alike(distances: Distances, rows: Rows) -> tuple[Rows, Rows]:
+    """Number the distinct rows in order of appearance: each row's number, and where each starts."""
+    numbers = pd.factorize(distances.fingerprints()[rows])[0]
+    starts = np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))
+    return numbers, starts

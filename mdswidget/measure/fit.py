@@ -1,0 +1,138 @@
+"""STRESS and SSTRESS of a map, from four sums over the pairs of each row."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mdswidget.arrays import Floats, Points, Rows
+from mdswidget.measure.distances import Distances
+from mdswidget.measure.jit import hot_loop
+from mdswidget.measure.lanes import LANES, load, root, store, zeros
+from mdswidget.measure.pairs import Pairs, aligned, distance, each_block, planes
+from mdswidget.measure.threads import spread
+
+EXACT_ROWS = 10_000
+SAMPLED_ROWS = 262_144
+
+# With e = d - δ the sums are Σd, Σd², Σde and Σe². Sums of errors stay exact on a near-perfect
+# map, where the difference of Σd² and Σdδ would be all rounding.
+LENGTH, SQUARE, CROSS, ERROR = range(4)
+
+
+@hot_loop
+def tally(
+    pairs: Pairs, xy: Floats, anchors: Floats, squared: bool, first: int, stop: int, sums: Floats
+) -> None:
+    """Fill the four sums for some blocks. If `squared`, d² and δ² stand in all but the first."""
+    padded = xy.shape[1]
+    for block in range(first, stop):
+        start = block * LANES
+        x, y = load(xy, start), load(xy, padded + start)
+        length = square = cross = error = zeros(xy)
+        for slot in range(pairs.width):
+            anchor = block * pairs.stride + slot
+            dx, dy = x - anchors[0, anchor], y - anchors[1, anchor]
+            apart = dx * dx + dy * dy
+            drawn, true = root(apart), distance(pairs, block, slot)
+            length = length + drawn
+            if squared:
+                drawn, true = apart, true * true
+            miss = drawn - true
+            square = square + drawn * drawn
+            cross = cross + drawn * miss
+            error = error + miss * miss
+        store(sums, LENGTH * padded + start, length)
+        store(sums, SQUARE * padded + start, square)
+        store(sums, CROSS * padded + start, cross)
+        store(sums, ERROR * padded + start, error)
+
+
+@hot_loop
+def badness(square: float, cross: float, error: float, rescaled: bool) -> float:
+    """STRESS or SSTRESS from the totals, as the map is or at its best scale. 0/0 counts as 0."""
+    if not rescaled:
+        return (error / square) ** 0.5 if error else 0.0
+    true = square - 2 * cross + error
+    if true <= 1e-12 * square:
+        return 0.0
+    return (max(square * error - cross * cross, 0.0) / (square * true)) ** 0.5 if square else 1.0
+
+
+@dataclass(frozen=True)
+class Fit:
+    """The sums of one map, [sum, row], in units."""
+
+    sums: Floats
+    squared: bool
+
+    def _totals(self) -> tuple[float, float, float]:
+        _, square, cross, error = self.sums.sum(axis=1, dtype=np.float64).tolist()
+        return square, cross, error
+
+    def value(self, *, rescaled: bool) -> float:
+        return badness(*self._totals(), rescaled)
+
+    def best_scale(self) -> float:
+        """The enlargement that makes the value least."""
+        square, cross, error = self._totals()
+        if square <= cross:
+            return 0.0 if square - 2 * cross + error <= 1e-12 * square else 1.0
+        return self._as_length(max(square - 2 * cross + error, 0.0) / (square - cross))
+
+    def least_squares_scale(self) -> float:
+        """The enlargement that brings d nearest to δ: the scale at which the descent works."""
+        square, cross, _ = self._totals()
+        return self._as_length(1 - cross / square) if square > cross else 1.0
+
+    def _as_length(self, factor: float) -> float:
+        return float(factor**0.5) if self.squared else factor
+
+    def by_row(self) -> Floats:
+        """Each row's √(Σe² / Σd²), with the mean Σd² so that the squares average to STRESS²."""
+        square = self.sums[SQUARE].mean()
+        errors: Floats = np.sqrt(self.sums[ERROR] / square) if square else self.sums[ERROR]
+        return errors
+
+
+def fit_of(pairs: Pairs, points: Points, anchors: Points, *, squared: bool = False) -> Fit:
+    dtype = pairs.stored.dtype
+    xy, anchor_xy = planes(points, dtype), planes(anchors, dtype)
+    sums = aligned((4, xy.shape[1]), dtype)
+    each_block(
+        pairs,
+        lambda first, stop: tally(pairs, xy, anchor_xy, squared, first, stop, sums),
+        passes=dtype.itemsize / 4,
+    )
+    return Fit(sums[:, : pairs.rows], squared)
+
+
+def sample_pairs(size: int, count: int, width: int = LANES) -> tuple[Rows, Rows]:
+    """About `count` rows, and `width` anchors for each block of them, all rows equally often.
+
+    The sample depends on the size alone, so that two maps of one table meet the same pairs.
+    """
+    generator = np.random.default_rng(size)
+
+    def evenly(amount: int) -> Rows:
+        rounds, rest = divmod(amount, size)
+        whole = [generator.permutation(size) for _ in range(rounds)]
+        return np.concatenate([*whole, generator.choice(size, rest, replace=False)])
+
+    blocks = -(-count // LANES)
+    return evenly(blocks * LANES), evenly(blocks * width)
+
+
+def measure(distances: Distances, points: Points, *, squared: bool = False) -> Fit:
+    """The fit of a whole map in float64: over all pairs, or past EXACT_ROWS over a sample."""
+    if distances.size <= EXACT_ROWS:
+        rows = anchors = np.arange(distances.size)
+        return fit_of(distances.pairs(rows, rows, np.float64), points, points, squared=squared)
+    rows, anchors = sample_pairs(distances.size, SAMPLED_ROWS)  # type: ignore[assignment]
+    step = LANES * 256  # In parts, so that a wide table is never copied whole.
+
+    def part(start: int) -> Floats:
+        some, met = np.sort(rows[start : start + step]), anchors[start : start + step]
+        pairs = distances.pairs(some, met, np.float64, stride=LANES)
+        return fit_of(pairs, points[some], points[met], squared=squared).sums
+
+    return Fit(np.hstack(spread(part, range(0, len(rows), step))), squared)

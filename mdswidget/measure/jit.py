@@ -1,0 +1,40 @@
+"""How kernels are compiled: free of the GIL, and cached wherever there is a place to write."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def _compile(function: Function, **options: Any) -> Function:
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(
+        function
+    )
+    with suppress(RuntimeError):  # No writable folder: every process compiles for itself.
+        compiled.enable_caching()
+    return cast(Function, compiled)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that may make arrays."""
+    return _compile(function)
+
+
+def hot_loop(function: Function) -> Function:
+    """Compile a function that makes no arrays, and so needs no reference counting."""
+    return _compile(function, _nrt=False)
+
+
+def inlined(function: Function) -> Function:
+    """Compile a part of a hot loop, to be merged into its caller."""
+    compile_part = numba.njit(
+        error_model="numpy",
+        _nrt=False,
+        forceinline=True,
+        no_cpython_wrapper=True,
+        no_cfunc_wrapper=True,
+    )
+    return cast(Function, compile_part(function))

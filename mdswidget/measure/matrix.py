@@ -1,0 +1,73 @@
+"""Distances that arrive as a matrix, and the checks that they must pass."""
+
+import numpy as np
+import pandas as pd
+
+from mdswidget import limits
+from mdswidget.arrays import Floats
+from mdswidget.measure.distances import MatrixDistances
+
+# Rounding in whatever made the matrix, float32 included, is not asymmetry.
+_ROUNDING = 1e-6
+_BAND = 256
+
+
+def numbers(given: object, what: str = "The distances") -> Floats:
+    """A float64 copy of a 2-D table of finite numbers."""
+    try:
+        if isinstance(given, pd.DataFrame):
+            given = given.to_numpy(np.float64, na_value=np.nan)
+        if np.iscomplexobj(given):  # type: ignore[arg-type]
+            raise TypeError("some are complex")
+        array = np.array(given, dtype=np.float64, order="C")
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{what} must all be numbers: {error}") from None
+    if array.ndim != 2:
+        raise ValueError(f"{what} must be a matrix, but have the shape {array.shape}.")
+    _refuse(~np.isfinite(array), array, f"{what} must be finite")
+    return array
+
+
+def lengths(given: object) -> Floats:
+    matrix = numbers(given)
+    _refuse(matrix < 0, matrix, "The distances must be non-negative")
+    return matrix
+
+
+def _refuse(wrong: np.ndarray, matrix: Floats, rule: str) -> None:
+    if wrong.any():
+        row, column = np.unravel_index(wrong.argmax(), wrong.shape)
+        raise ValueError(f"{rule}, but row {row}, column {column} holds {matrix[row, column]}.")
+
+
+def given_distances(given: object) -> MatrixDistances:
+    shape = np.shape(given)  # type: ignore[arg-type]
+    if len(shape) != 2 or shape[0] != shape[1]:
+        hint = " scipy's squareform makes one from a condensed vector." if len(shape) == 1 else ""
+        raise ValueError(f"The distances must be a square matrix, not of shape {shape}.{hint}")
+    if shape[0] < 2:
+        raise ValueError(f"A map needs at least two rows, but the matrix has {shape[0]}.")
+    instead = "Pass the table itself, which needs no matrix, or a sample of the rows."
+    limits.require(shape[0], limits.MATRIX_ROWS, "The row count of a distance matrix", instead)
+
+    matrix = lengths(given)
+    largest = float(matrix.max())
+    for start in range(0, len(matrix), _BAND):
+        band, mirrored = (
+            matrix[start : start + _BAND, start:],
+            matrix[start:, start : start + _BAND],
+        )
+        uneven = np.abs(band - mirrored.T) > _ROUNDING * largest
+        if uneven.any():
+            row, column = np.argwhere(uneven)[0] + start
+            raise ValueError(
+                f"The distances must be symmetric, but row {row}, column {column} holds "
+                f"{matrix[row, column]} and its mirror image {matrix[column, row]}."
+            )
+    if (own := matrix.diagonal()).max() > 1e-3 * largest:
+        raise ValueError(
+            f"The diagonal must be zero, but row {own.argmax()} is {own.max()} from itself. "
+            "If these are similarities, turn them into distances first."
+        )
+    np.fill_diagonal(matrix, 0.0)
+    return MatrixDistances(matrix, largest)

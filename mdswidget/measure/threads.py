@@ -1,0 +1,87 @@
+"""Work shared between the cores, in tasks short enough to be interrupted.
+
+Numba's own `parallel=True` aborts the process when two threads enter it, as two widgets would.
+"""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar, copy_context
+from functools import cache
+from typing import Any, TypeVar
+
+import numba
+
+Task = TypeVar("Task")
+Outcome = TypeVar("Outcome")
+
+CORES: int = numba.config.NUMBA_NUM_THREADS
+# Work is counted in pairs of rows whose distance is at hand, at about 0.1 ns each.
+WORTH_A_THREAD = 1_500_000
+LONGEST_TASK = 200_000_000
+
+_stop: ContextVar[threading.Event | None] = ContextVar("stop", default=None)
+
+
+class CancelledError(Exception):
+    """The work was called off from another thread."""
+
+
+@contextmanager
+def cancellable(stop: threading.Event) -> Iterator[None]:
+    """Within this, setting `stop` ends the work at its next task."""
+    token = _stop.set(stop)
+    try:
+        yield
+    finally:
+        _stop.reset(token)
+
+
+def check_cancelled() -> None:
+    stop = _stop.get()
+    if stop is not None and stop.is_set():
+        raise CancelledError
+
+
+@cache
+def _pool(_process: int) -> ThreadPoolExecutor:
+    """One pool a process: a forked child inherits no threads."""
+    return ThreadPoolExecutor(max(1, CORES - 1), thread_name_prefix="mdswidget-pool")
+
+
+def spread(function: Callable[[Task], Outcome], tasks: Sequence[Task]) -> list[Outcome]:
+    """`map` on all cores. The caller works too, so calls may nest and never wait in a queue."""
+    outcomes: list[Any] = [None] * len(tasks)
+    waiting = list(reversed(range(len(tasks))))
+
+    def work() -> None:
+        try:
+            while True:
+                check_cancelled()
+                try:
+                    index = waiting.pop()
+                except IndexError:
+                    return
+                outcomes[index] = function(tasks[index])
+        finally:
+            waiting.clear()
+
+    count = min(CORES, len(tasks)) - 1
+    helpers = [_pool(os.getpid()).submit(copy_context().run, work) for _ in range(count)]
+    work()
+    for helper in helpers:
+        if not helper.cancel():
+            helper.result()
+    return outcomes
+
+
+def split(count: int, work_each: float) -> list[range]:
+    """Cut `count` independent items into tasks: one a core, unless too small or too long."""
+    work = count * work_each
+    tasks = min(CORES, int(work // WORTH_A_THREAD))
+    if work > LONGEST_TASK:
+        tasks = CORES * int(work // (LONGEST_TASK * CORES) + 1)
+    tasks = max(1, min(tasks, count))
+    return [range(count * task // tasks, count * (task + 1) // tasks) for task in range(tasks)]

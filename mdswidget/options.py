@@ -1,0 +1,177 @@
+"""The options that `embed`, `evolve`, `MDSWidget` and `GeneticMDS` share, checked in one place."""
+
+import copy
+import math
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mdswidget import limits
+from mdswidget.search.methods import METHODS
+from mdswidget.search.state import Settings
+from mdswidget.suggest import unknown
+
+Changes = Sequence[tuple[int, Mapping[str, Any]]]
+
+CHOICES = {
+    "metric": ("heom", "gower", "precomputed"),
+    "method": METHODS,
+    "fitness": ("stress", "sstress"),
+}
+# Each number's type, least value and greatest value.
+RANGES: dict[str, tuple[type, float, float]] = {
+    "population": (int, 2, limits.POPULATION),
+    "elite": (int, 1, limits.POPULATION - 1),
+    "mutation_rate": (float, 0, 1),
+    "mutation_radius": (float, 0, 100),
+    "generations": (int, 0, limits.GENERATIONS),
+    "group_size": (int, 10, limits.GROUP_SIZE),
+    "neighbors": (int, 1, limits.NEIGHBORS),
+    "seed": (int, 0, math.inf),
+}
+REFINED_DEFAULTS = {"population": 8, "elite": 4, "generations": 10, "group_size": 1_000}
+THESIS_DEFAULTS = {"population": 20, "elite": 4, "generations": 1_000, "group_size": 100}
+
+# A change to one of these changes the distances.
+READING = frozenset({"label", "kinds", "missing", "weights", "metric"})
+
+
+@dataclass(frozen=True, eq=False)
+class Options:
+    """None stands for the default that suits `refine`. docs/api.md describes each option."""
+
+    label: Any = None
+    kinds: Mapping[Any, Any] | None = None
+    missing: Mapping[Any, Any] | None = None
+    weights: Mapping[Any, float] | str | None = None
+    metric: str = "heom"
+    method: str = "auto"
+    refine: bool = True
+    fitness: str = "stress"
+    population: int | None = None
+    elite: int | None = None
+    mutation_rate: float = 1.0
+    mutation_radius: float = 0.1
+    generations: int | None = None
+    group_size: int | None = None
+    neighbors: int = 10
+    seed: int = 0
+
+    def changed(self, given: Mapping[str, Any], others: Iterable[str] = ()) -> "Options":
+        """These options with some replaced. `others` are further keywords that the caller takes."""
+        for name in given:
+            if name not in DEFAULTS:
+                raise TypeError(unknown("keyword", name, [*DEFAULTS, *others]))
+        options = replace(self, **{name: _checked(name, value) for name, value in given.items()})
+        settings = options.settings()
+        if settings.elite >= settings.population:
+            raise ValueError(
+                f"elite ({settings.elite}) must be less than population ({settings.population}), "
+                "or there is no room for children."
+            )
+        return options
+
+    def settings(self) -> Settings:
+        defaults = REFINED_DEFAULTS if self.refine else THESIS_DEFAULTS
+        population = self.population or defaults["population"]
+        return Settings(
+            refine=self.refine,
+            squared=self.fitness == "sstress",
+            population=population,
+            elite=self.elite or min(defaults["elite"], population // 2),
+            mutation_rate=self.mutation_rate,
+            mutation_radius=self.mutation_radius,
+            generations=defaults["generations"] if self.generations is None else self.generations,
+            group_size=self.group_size or defaults["group_size"],
+            neighbors=self.neighbors,
+            seed=self.seed,
+        )
+
+    @property
+    def labels(self) -> list[Hashable]:
+        """The label columns. A tuple is one column's name."""
+        if self.label is None or isinstance(self.label, pd.Series):
+            return []
+        return self.label if isinstance(self.label, list) else [self.label]
+
+    def differences(self, before: "Options") -> dict[str, Any]:
+        """The options that are not what they were."""
+        now, then = vars(self), vars(before)
+        return {name: now[name] for name in DEFAULTS if not _same(now[name], then[name])}
+
+
+DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Options)}
+
+
+def _same(one: object, other: object) -> bool:
+    if isinstance(one, pd.Series):
+        return one.equals(other)  # type: ignore[arg-type]
+    # By their text, since NaN may be a missing code and arrays may hold levels.
+    return one is other or repr(one) == repr(other)
+
+
+def _checked(name: str, value: Any) -> Any:
+    if value is None:
+        return DEFAULTS[name]
+    if name in CHOICES:
+        if not isinstance(value, str) or value not in CHOICES[name]:
+            raise ValueError(unknown(name, value, CHOICES[name]))
+        return value
+    if name in RANGES:
+        return number(name, value, *RANGES[name])
+    if name == "refine":
+        if not isinstance(value, bool | np.bool_):
+            raise TypeError(f"refine is True or False, not {value!r}.")
+        return bool(value)
+    if name == "weights":
+        return _checked_weights(value)
+    if name == "label":
+        return list(value) if isinstance(value, pd.Index | np.ndarray) else copy.copy(value)
+    if isinstance(value, Mapping):
+        return {column: _own_copy(entry) for column, entry in value.items()} or None
+    return value
+
+
+def _own_copy(entry: Any) -> Any:
+    return list(entry) if pd.api.types.is_list_like(entry, allow_sets=False) else entry
+
+
+def number(name: str, value: Any, kind: type, least: float, greatest: float) -> Any:
+    """The value as a plain int or float, or an error that gives the range."""
+    noun = "a whole number" if kind is int else "a number"
+    if isinstance(value, bool) or not isinstance(value, Integral if kind is int else Real):
+        raise TypeError(f"{name} is {noun}, not {value!r}.")
+    if not least <= value <= greatest or value in (math.inf, -math.inf):  # type: ignore[operator]
+        span = f"from {least:,} to {greatest:,}" if greatest < math.inf else f"from {least:,} up"
+        raise ValueError(f"{name} is {noun} {span}, not {value!r}.")
+    return kind(value)
+
+
+def _checked_weights(weights: Any) -> Any:
+    if isinstance(weights, Mapping | pd.Series):
+        return {
+            column: number(f"The weight of {column!r}", weight, float, 0, math.inf)
+            for column, weight in weights.items()
+        } or None
+    if isinstance(weights, str) and weights == "balanced":
+        return weights
+    raise ValueError(f'weights is {{column: weight}} or "balanced", not {weights!r}.')
+
+
+def checked_changes(changes: Any, options: Options) -> dict[int, dict[str, Any]]:
+    """The changes by generation. Each is tried now, so that a bad one fails before any work."""
+    by_generation: dict[int, dict[str, Any]] = {}
+    for change in changes or ():
+        if not (
+            isinstance(change, Sequence) and len(change) == 2 and isinstance(change[1], Mapping)
+        ):
+            raise TypeError(f"Each change is (generation, {{option: value}}), not {change!r}.")
+        generation = number("A change's generation", change[0], int, 0, math.inf)
+        by_generation.setdefault(generation, {}).update(change[1])
+    for generation in sorted(by_generation):
+        options = options.changed(by_generation[generation])
+    return by_generation

@@ -1,0 +1,68 @@
+"""From the ways in which users name rows to the rows' positions."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mdswidget.arrays import Rows
+
+
+def position_of(index: pd.Index, label: Hashable) -> int:
+    """The one row that has this label."""
+    found = positions_of(index, pd.Index([label], dtype=object, tupleize_cols=False))
+    return int(found[0])
+
+
+def positions_of(index: pd.Index, chosen: Any) -> Rows:
+    """Rows given by a mask, by labels or as a part of the table, in the table's order."""
+    if isinstance(chosen, pd.DataFrame):
+        chosen = chosen.index
+    elif isinstance(chosen, tuple) and isinstance(index, pd.MultiIndex):
+        chosen = [chosen]
+    elif not pd.api.types.is_list_like(chosen):
+        chosen = [] if chosen is None else [chosen]
+    if not isinstance(chosen, pd.Index):
+        given = chosen if isinstance(chosen, pd.Series | np.ndarray) else list(chosen)
+        series = pd.Series(given, dtype=None if len(given) else object)
+        if pd.api.types.infer_dtype(series) == "boolean":
+            if isinstance(chosen, pd.Series):
+                series = _aligned(series, index)
+            return _masked(series, len(index))
+        chosen = pd.Index(series)
+    return _labelled(index, chosen)
+
+
+def _aligned(mask: pd.Series, index: pd.Index) -> pd.Series:
+    if mask.index.equals(index):
+        return mask
+    if not (mask.index.is_unique and index.isin(mask.index).all()):
+        raise ValueError(
+            "The mask's index is not the table's. Pass mask.to_numpy() to go by order."
+        )
+    return mask.reindex(index)
+
+
+def _masked(mask: pd.Series, size: int) -> Rows:
+    if len(mask) != size:
+        raise ValueError(f"The mask has {len(mask)} values, but the table has {size} rows.")
+    return np.flatnonzero(mask.to_numpy(bool, na_value=False))
+
+
+def _labelled(index: pd.Index, labels: pd.Index) -> Rows:
+    labels = labels.unique()
+    if isinstance(index, pd.DatetimeIndex) and labels.inferred_type == "string":
+        labels = pd.DatetimeIndex(pd.to_datetime(labels, errors="coerce"), tz=index.tz)
+    flat = index.to_flat_index()
+    found = flat.get_indexer_for(labels.to_flat_index().infer_objects())  # type: ignore[attr-defined]
+    if (found < 0).any():
+        absent = labels[~labels.isin(flat)]
+        raise KeyError(f"No row has the label {absent.tolist()[0]!r} in the table's index.")
+    if len(found) > len(labels):
+        taken = flat[found]
+        raise ValueError(
+            f"The label {taken[taken.duplicated()].tolist()[0]!r} is ambiguous: several rows have "
+            "it. Use a mask, or give the table a unique index with reset_index()."
+        )
+    return np.sort(found)

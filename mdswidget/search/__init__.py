@@ -1,0 +1,1 @@
+"""Ways to find a map: distances in, one state a generation out."""

@@ -1,0 +1,216 @@
+"""AGP, the genetic algorithm: a population of whole maps, bred generation by generation."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mdswidget.arrays import Floats, Points, Rows
+from mdswidget.cached import cached
+from mdswidget.measure.distances import Distances, first_alike
+from mdswidget.measure.fit import ERROR, fit_of
+from mdswidget.measure.lanes import LANES
+from mdswidget.measure.pairs import Pairs, aligned, stored
+from mdswidget.measure.threads import split, spread
+from mdswidget.search import effort
+from mdswidget.search.align import onto
+from mdswidget.search.breeding import (
+    DRAWS,
+    Birth,
+    Population,
+    Rules,
+    breed,
+    make_child,
+    ranked,
+    score,
+)
+from mdswidget.search.projections import Axis, projections, shaken
+from mdswidget.search.refinement import annealed, parted, polished
+from mdswidget.search.sampling import Sample, everything
+from mdswidget.search.state import Settings, State, Stream
+
+
+@dataclass(frozen=True, eq=False)
+class Habitat:
+    """The rows that a population maps, with their distances at hand."""
+
+    distances: Distances
+    rows: Rows
+
+    @cached
+    def pairs(self) -> Pairs:
+        return stored(self.distances.pairs(self.rows, self.rows))
+
+    @cached
+    def sums(self) -> Floats:
+        """Each row's true distances to all the others, added up."""
+        return self.pairs.stored.sum(axis=1).ravel()[: len(self.rows)].astype(np.float64)
+
+    @cached
+    def mean_square(self) -> float:
+        spot = np.zeros(len(self.rows), np.complex128)
+        return float(fit_of(self.pairs, spot, spot).sums[ERROR].mean()) / len(self.rows)
+
+    @cached
+    def everyone(self) -> Sample:
+        return everything(np.ones(len(self.rows)))
+
+    def rules(self, settings: Settings) -> Rules:
+        rate, radius = settings.mutation_rate, settings.mutation_radius
+        return Rules(self.pairs, self.sums, rate, radius, settings.refine, settings.squared)
+
+    def stiffness(self, settings: Settings) -> float:
+        return max(2 * self.mean_square, 1e-20) if settings.squared else 0.0
+
+    def scratch(self) -> Floats:
+        return aligned((6, self.pairs.blocks * LANES), np.float32)
+
+    def scored(self, maps: Points, settings: Settings) -> Population:
+        population = Population(maps, np.empty(maps.shape), np.empty(len(maps)))
+        rules = self.rules(settings)
+        spread(
+            lambda some: score(population, rules, some.start, some.stop, self.scratch()),
+            split(len(maps), len(self.rows) ** 2),
+        )
+        return population
+
+
+def first_population(
+    habitat: Habitat, settings: Settings, generator: np.random.Generator
+) -> tuple[Population, list[tuple[Axis, Axis] | None]]:
+    """The ranked projections, filled up with shaken copies of the best, and each one's axes."""
+    maps, axes = projections(habitat.distances, habitat.rows, settings.population, generator)
+    population = habitat.scored(maps, settings)
+    if lacking := settings.population - len(maps):
+        best = maps[population.fitness.argmin()]
+        copies = shaken(best, lacking, settings.mutation_radius, generator)
+        population = habitat.scored(np.concatenate([maps, copies]), settings)
+    population, order = ranked(population)
+    return population, [axes[index] if index < len(axes) else None for index in order]
+
+
+@dataclass(frozen=True, eq=False)
+class Brood:
+    """All that the children of one generation follow from."""
+
+    habitat: Habitat
+    parents: Population
+    settings: Settings
+    age: int
+    draws: Floats
+
+    @property
+    def elite(self) -> int:
+        return self.settings.population - len(self.draws)
+
+    def birth(self, child: int) -> Birth:
+        return make_child(self.parents, self.habitat.rules(self.settings), self.draws[child])
+
+    def refined(self, child: int, points: Points) -> Points:
+        habitat, draw = self.habitat, self.draws[child, -1]
+        if self.age == 1:
+            generator = np.random.default_rng(int(draw * 2**53))
+            points = parted(points, habitat.mean_square**0.5, generator)
+        legs = effort.child_descent(len(points), self.age, self.settings.generations)
+        urn = habitat.everyone.chosen
+        points = annealed(habitat.pairs, points, urn, legs, habitat.stiffness(self.settings), draw)
+        passes = effort.child_passes(len(points))
+        return polished(habitat.pairs, points, [habitat.everyone] * passes, self.settings.squared)
+
+    def grown(self) -> Population:
+        """The elite and the children, scored and not yet ranked."""
+        rules, elite, size = self.habitat.rules(self.settings), self.elite, len(self.habitat.rows)
+        population = breed(self.parents, rules, elite, self.draws)
+
+        def rear(children: range) -> None:
+            for child in children if self.settings.refine else ():
+                population.maps[elite + child] = self.refined(child, population.maps[elite + child])
+            first, stop = elite + children.start, elite + children.stop
+            score(population, rules, first, stop, self.habitat.scratch())
+
+        work = size**2 + (effort.child_work(size) if self.settings.refine else 0)
+        spread(rear, split(len(self.draws), work))
+        return population
+
+
+@dataclass(frozen=True, eq=False)
+class Agp(State):
+    habitat: Habitat
+    population: Population
+    shown: Points
+    rescaled: bool
+    phase: str
+    age: int = 0
+    axes: list[tuple[Axis, Axis] | None] | None = None
+    brood: Brood | None = None
+    # For each individual its place before the ranking: the elite first, then the children.
+    origin: Rows | None = None
+
+    @classmethod
+    def start(
+        cls, habitat: Habitat, settings: Settings, number: int, begun: Points | None
+    ) -> "Agp":
+        """Generation 0, or a population of copies of a map that was `begun` otherwise."""
+        if begun is not None:
+            one = habitat.scored(begun[None].copy(), settings)
+            copies = Population(*(np.repeat(part, settings.population, axis=0) for part in one))
+            return cls(habitat, copies, begun, settings.refine, "rescore")
+        generator = settings.random(Stream.FIRST_POPULATION, number)
+        population, axes = first_population(habitat, settings, generator)
+        return cls(habitat, population, population.maps[0], settings.refine, "project", axes=axes)
+
+    def advance(self, settings: Settings, number: int) -> "Agp":
+        children = settings.population - min(settings.elite, len(self.population.maps))
+        draws = settings.random(Stream.BREEDING, number).random((children, DRAWS))
+        brood = Brood(self.habitat, self.population, settings, self.age + 1, draws)
+        population, origin = ranked(brood.grown())
+
+        last = settings.refine and brood.age >= settings.generations
+        if last:
+            self._polish_winner(population, settings)
+        unchanged = origin[0] == 0 and not last
+        shown = self.shown if unchanged else onto(population.maps[0], self.shown)
+        return replace(
+            self,
+            population=population,
+            shown=shown,
+            phase="polish" if last else "evolve",
+            age=brood.age,
+            axes=None,
+            brood=brood,
+            origin=origin,
+        )
+
+    def _polish_winner(self, population: Population, settings: Settings) -> None:
+        habitat = self.habitat
+        # Equal rows start on one spot, get equal steps, and so end on one spot.
+        numbers, starts = first_alike(habitat.distances, habitat.rows)
+        winner = population.maps[0][starts[numbers]]
+        samples = [habitat.everyone] * effort.POLISH_PASSES
+        better = polished(habitat.pairs, winner, samples, settings.squared)
+        result = habitat.scored(better[None], settings)
+        if result.fitness[0] <= population.fitness[0]:
+            for part, new in zip(population, result, strict=True):
+                part[0] = new[0]
+
+    def remaining(self, settings: Settings) -> int:
+        unpolished = settings.refine and self.phase == "evolve"
+        return max(settings.generations - self.age, int(unpolished))
+
+    @property
+    def points(self) -> Points:
+        return self.shown
+
+    @property
+    def best(self) -> float:
+        return float(self.population.fitness[0])
+
+    @property
+    def average(self) -> float:
+        return max(float(self.population.fitness.mean()), self.best)
+
+    @property
+    def nbytes(self) -> int:
+        return 3 * self.population.maps.nbytes
+
+    def release(self) -> None:
+        vars(self.habitat).pop("pairs", None)

@@ -1,0 +1,172 @@
+"""AGPG as the thesis outlines it: map the groups apart, then fit them together by triangles."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from mdswidget.arrays import Floats, Points, Rows
+from mdswidget.cached import cached
+from mdswidget.measure.distances import Distances
+from mdswidget.measure.jit import kernel
+from mdswidget.measure.threads import LONGEST_TASK, check_cancelled, spread
+from mdswidget.search.agp import Habitat, first_population
+from mdswidget.search.align import Motion, best_motion, moved
+from mdswidget.search.breeding import DRAWS, Population, Rules, breed, ranked, score
+from mdswidget.search.grouping import divided, triangle
+from mdswidget.search.probe import Probe
+from mdswidget.search.projections import projections
+from mdswidget.search.state import Settings, State, Stream
+
+_MOST_BATCHES = 24
+
+
+class Group(NamedTuple):
+    rows: Rows
+    corners: Rows  # Positions in `rows` of the three that also belong to t
+
+
+class Piece(NamedTuple):
+    """A group's own map, and the motion that puts its triangle on the same triangle in t."""
+
+    points: Points
+    motion: Motion
+
+
+@kernel
+def _generations(
+    population: Population, rules: Rules, elite: int, draws: Floats, scratch: Floats
+) -> Population:
+    """Unrefined AGP with no return to Python, so that groups really run side by side."""
+    for generation in range(len(draws)):
+        population = breed(population, rules, elite, draws[generation])
+        score(population, rules, elite, len(population.fitness), scratch)
+        population = ranked(population)[0]
+    return population
+
+
+def by_agp(habitat: Habitat, settings: Settings, generator: np.random.Generator) -> Points:
+    population, _ = first_population(habitat, settings, generator)
+    rules, children = habitat.rules(settings), settings.population - settings.elite
+    at_once = max(1, LONGEST_TASK // (children * (len(habitat.rows) + 100) ** 2))
+    for done in range(0, settings.generations, at_once):
+        check_cancelled()
+        draws = generator.random((min(at_once, settings.generations - done), children, DRAWS))
+        population = _generations(population, rules, settings.elite, draws, habitat.scratch())
+    best: Points = population.maps[0].copy()
+    return best
+
+
+def make_groups(
+    distances: Distances, rows: Rows, settings: Settings, generator: np.random.Generator
+) -> list[Group]:
+    groups = divided(distances, rows, settings.group_size, generator)
+    return spread(lambda group: Group(group, triangle(distances, group)), groups)
+
+
+def map_triangles(
+    distances: Distances, groups: list[Group], settings: Settings, generator: np.random.Generator
+) -> list[Points]:
+    """The map of t, cut into each group's triangle. A t that is too large is itself divided."""
+    t = np.concatenate([group.rows[group.corners] for group in groups])
+    if len(t) <= settings.group_size:
+        points = by_agp(Habitat(distances, t), settings, generator)
+    else:
+        parts = make_groups(distances, t, settings, generator)
+        targets = map_triangles(distances, parts, settings, generator)
+        pieces = map_groups(distances, parts, targets, settings, generator)
+        points = assembled(distances.size, parts, targets, pieces)[t]
+    return np.split(points, len(groups))
+
+
+def map_groups(
+    distances: Distances,
+    groups: list[Group],
+    targets: list[Points],
+    settings: Settings,
+    generator: np.random.Generator,
+) -> list[Piece]:
+    streams = generator.spawn(len(groups))
+
+    def piece(index: int) -> Piece:
+        points = by_agp(Habitat(distances, groups[index].rows), settings, streams[index])
+        return Piece(points, best_motion(points[groups[index].corners], targets[index]))
+
+    return spread(piece, range(len(groups)))
+
+
+def assembled(size: int, groups: list[Group], targets: list[Points], pieces: list[Piece]) -> Points:
+    """The whole map. The rows of a group not yet mapped wait at the middle of its triangle."""
+    points = np.zeros(size, np.complex128)
+    for index, (group, target) in enumerate(zip(groups, targets, strict=True)):
+        if index < len(pieces):
+            points[group.rows] = moved(*pieces[index])
+        else:
+            points[group.rows] = target.mean()
+            points[group.rows[group.corners]] = target
+    return points
+
+
+@dataclass(frozen=True, eq=False)
+class Agpg(State):
+    """First the groups are formed, then t is mapped, then a batch of groups each generation."""
+
+    distances: Distances
+    probe: Probe
+    squared: bool
+    groups: list[Group]
+    plain: Points
+    targets: list[Points]
+    pieces: list[Piece]
+    phase: str = "group"
+    rescaled = False
+
+    @classmethod
+    def start(
+        cls, distances: Distances, settings: Settings, number: int, begun: Points | None
+    ) -> "Agpg":
+        generator, rows = settings.random(Stream.GROUPS, number), np.arange(distances.size)
+        groups = make_groups(distances, rows, settings, generator)
+        plain = projections(distances, rows, 1, generator)[0][0] if begun is None else begun
+        return cls(distances, Probe(distances), settings.squared, groups, plain, [], [])
+
+    @property
+    def _batch(self) -> int:
+        return max(2, -(-len(self.groups) // _MOST_BATCHES))
+
+    def advance(self, settings: Settings, number: int) -> "Agpg":
+        generator = settings.random(Stream.GROUPS, number)
+        if not self.targets:
+            targets = map_triangles(self.distances, self.groups, settings, generator)
+            return replace(self, targets=targets, phase="triangles")
+        batch = slice(len(self.pieces), len(self.pieces) + self._batch)
+        groups, targets = self.groups[batch], self.targets[batch]
+        pieces = map_groups(self.distances, groups, targets, settings, generator)
+        return replace(self, pieces=self.pieces + pieces, phase="assemble")
+
+    def remaining(self, settings: Settings) -> int:
+        waiting = len(self.groups) - len(self.pieces)
+        return (not self.targets) + -(-waiting // self._batch)
+
+    @property
+    def points(self) -> Points:
+        if not self.targets:
+            return self.plain
+        return assembled(self.distances.size, self.groups, self.targets, self.pieces)
+
+    @cached
+    def _reading(self) -> float:
+        probed = self.points[self.probe.rows]
+        return self.probe.fitness(probed, squared=self.squared, rescaled=False)
+
+    @property
+    def best(self) -> float:
+        return self._reading
+
+    @property
+    def estimated(self) -> bool:
+        return True
+
+    @property
+    def nbytes(self) -> int:
+        return self.plain.nbytes // _MOST_BATCHES

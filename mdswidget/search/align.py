@@ -1,0 +1,49 @@
+"""Moving one map onto another without changing any of its distances."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mdswidget.arrays import Points
+from mdswidget.measure.jit import kernel
+
+
+class Motion(NamedTuple):
+    """Mirror if need be and turn about `origin`, then move `origin` to `target`."""
+
+    origin: complex
+    target: complex
+    turn: complex
+    mirror: bool
+
+
+@kernel
+def best_motion(moving: Points, fixed: Points) -> Motion:
+    """The motion that brings the points nearest to their partners, by least squares."""
+    origin = target = plain = mirrored = 0j
+    for row in range(len(moving)):
+        origin += moving[row]
+        target += fixed[row]
+    origin *= 1 / len(moving)
+    target *= 1 / len(moving)
+    for row in range(len(moving)):
+        plain += (fixed[row] - target) * (moving[row] - origin).conjugate()
+        mirrored += (fixed[row] - target) * (moving[row] - origin)
+    mirror = abs(mirrored) > abs(plain)
+    turn = mirrored if mirror else plain
+    return Motion(origin, target, turn * (1 / abs(turn)) if abs(turn) > 1e-150 else 1 + 0j, mirror)
+
+
+@kernel
+def moved(points: Points, motion: Motion) -> Points:
+    result = np.empty_like(points)
+    for row in range(len(points)):
+        offset = points[row] - motion.origin
+        result[row] = motion.target + motion.turn * (
+            offset.conjugate() if motion.mirror else offset
+        )
+    return result
+
+
+def onto(moving: Points, fixed: Points) -> Points:
+    return moved(moving, best_motion(moving, fixed))

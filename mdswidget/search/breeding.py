@@ -1,0 +1,132 @@
+"""The making of children, and the ranking of a population. Compiled, to run without Python."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mdswidget.arrays import Floats, Mask, Points, Rows
+from mdswidget.measure.fit import CROSS, ERROR, LENGTH, SQUARE, badness, tally
+from mdswidget.measure.jit import hot_loop, kernel
+from mdswidget.measure.lanes import LANES
+from mdswidget.measure.pairs import Pairs, to_planes
+from mdswidget.search.align import best_motion, moved
+from mdswidget.search.operators import crossover, mutation, three_rows, within
+
+# A child's uniform random numbers: two parents, whether to mutate, three rows, a move, a descent.
+DRAWS = 9
+
+
+class Population(NamedTuple):
+    """Maps, with what is known of each."""
+
+    maps: Points  # [individual, row]
+    sums: Floats  # [individual, row]: the row's distances to all the others, added up
+    fitness: Floats
+
+
+class Rules(NamedTuple):
+    """What breeding needs to know of the table and the settings."""
+
+    pairs: Pairs
+    sums: Floats
+    mutation_rate: float
+    mutation_radius: float
+    refine: bool
+    squared: bool
+
+
+class Birth(NamedTuple):
+    """One child, and every decision that made it."""
+
+    p: int
+    q: int
+    q_map: Points
+    from_p: Mask
+    crossed: Points
+    trio: tuple[int, int, int]  # -1 if there was no mutation
+    mutated: Points
+
+
+@kernel
+def make_child(parents: Population, rules: Rules, draws: Floats) -> Birth:
+    count, size = parents.maps.shape
+    p = int(draws[0] * count)
+    q = (p + 1 + int(draws[1] * (count - 1))) % count
+    p_map, q_map = parents.maps[p], parents.maps[q]
+    if rules.refine:
+        q_map = moved(q_map, best_motion(q_map, p_map))
+    crossed, from_p = crossover(p_map, q_map, parents.sums[p], parents.sums[q], rules.sums)
+
+    if draws[2] >= rules.mutation_rate or size < 3:
+        return Birth(p, q, q_map, from_p, crossed, (-1, -1, -1), crossed)
+    a, b, c = three_rows(size, draws[3:6])
+    true = rules.pairs.stored
+    child = crossed.copy()
+    child[a], child[b], child[c] = mutation(
+        child[a],
+        child[b],
+        child[c],
+        float(true[a // LANES, b, a % LANES]),
+        float(true[a // LANES, c, a % LANES]),
+        float(true[b // LANES, c, b % LANES]),
+        within(rules.mutation_radius, draws[6], draws[7]),
+    )
+    return Birth(p, q, q_map, from_p, crossed, (a, b, c), child)
+
+
+@kernel
+def breed(parents: Population, rules: Rules, elite: int, draws: Floats) -> Population:
+    """The elite, followed by one child for each row of `draws`. The children are not yet scored."""
+    count, size = elite + len(draws), parents.maps.shape[1]
+    maps = np.empty((count, size), np.complex128)
+    sums, fitness = np.empty((count, size)), np.empty(count)
+    for index in range(count):
+        if index < elite:
+            _copy(parents, index, Population(maps, sums, fitness), index)
+        else:
+            child = make_child(parents, rules, draws[index - elite]).mutated
+            for row in range(size):
+                maps[index, row] = child[row]
+    return Population(maps, sums, fitness)
+
+
+@hot_loop
+def score(population: Population, rules: Rules, first: int, stop: int, scratch: Floats) -> None:
+    """Fill in the sums and the fitness of some individuals. `scratch` is [6, padded rows]."""
+    xy, sums = scratch[:2], scratch[2:]
+    blocks = xy.shape[1] // LANES
+    for index in range(first, stop):
+        to_planes(population.maps[index], xy)
+        tally(rules.pairs, xy, xy, rules.squared, np.intp(0), blocks, sums)
+        square = cross = error = 0.0
+        for row in range(rules.pairs.rows):
+            population.sums[index, row] = sums[LENGTH, row]
+            square += sums[SQUARE, row]
+            cross += sums[CROSS, row]
+            error += sums[ERROR, row]
+        population.fitness[index] = badness(square, cross, error, rules.refine)
+
+
+@kernel
+def ranked(population: Population) -> tuple[Population, Rows]:
+    """The population from fittest to least fit, the earlier first on a tie, and the order used."""
+    maps, sums, fitness = population
+    order = np.empty(len(fitness), np.intp)
+    for index in range(len(fitness)):
+        place = index
+        while place and fitness[order[place - 1]] > fitness[index]:
+            order[place] = order[place - 1]
+            place -= 1
+        order[place] = index
+    result = Population(np.empty_like(maps), np.empty_like(sums), np.empty_like(fitness))
+    for place in range(len(order)):
+        _copy(population, order[place], result, place)
+    return result, order
+
+
+@hot_loop
+def _copy(source: Population, index: int, target: Population, place: int) -> None:
+    target.fitness[place] = source.fitness[index]
+    for row in range(source.maps.shape[1]):
+        target.maps[place, row] = source.maps[index, row]
+        target.sums[place, row] = source.sums[index, row]

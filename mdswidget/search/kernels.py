@@ -1,0 +1,155 @@
+"""The tuned loops that move points: a random descent, and an exact step downhill."""
+
+from typing import Any
+
+import numpy as np
+
+from mdswidget.arrays import Floats, Rows
+from mdswidget.measure.jit import hot_loop, inlined
+from mdswidget.measure.lanes import LANES, inverse_root, load, store, where, zeros
+from mdswidget.measure.pairs import Pairs, distance
+from mdswidget.search.sampling import Sample
+
+# Keeps coincident points finite, and is far below what float32 can tell apart on a map.
+_TINY = 1e-24
+# A row that starts exactly on its anchor would not know which way to leave it.
+_NUDGE = 1e-5
+_STRIDE = 1.5
+_MOMENTUM = 0.8
+_MULTIPLIER = np.uint64(6364136223846793005)
+_INCREMENT = np.uint64(1442695040888963407)
+_HALF_BITS = np.uint64(32)
+
+
+@inlined
+def _fraction(true: Any, apart: Any, rate: Any, stiffness: float) -> Any:
+    """By what part of its offset from an anchor a point moves. `apart` is the squared offset.
+
+    A stiffness of 0 means STRESS. Else it is SSTRESS, whose pull grows with the cube of the
+    distance, and so is damped to keep a long step from overshooting.
+    """
+    if stiffness:
+        true = true * true
+        return (true - apart) * rate / ((true + apart) * (rate + rate) + stiffness)
+    return true * rate * inverse_root(apart) - rate
+
+
+@hot_loop
+def descend(
+    pairs: Pairs,
+    xy: Floats,
+    urn: Rows,
+    steps: int,
+    rate: float,
+    cooling: float,
+    stiffness: float,
+    seed: int,
+) -> None:
+    """In each step, each block of rows draws an anchor from the urn and moves `rate` of the way
+    to where its distances to that anchor would be right. The rate falls by `cooling` a step."""
+    padded = xy.shape[1]
+    state, tickets = np.uint64(seed), np.uint64(len(urn))
+    for _ in range(steps):
+        now = np.float32(rate)
+        for block in range(padded // LANES):
+            state = state * _MULTIPLIER + _INCREMENT
+            anchor = np.uintp(urn[((state >> _HALF_BITS) * tickets) >> _HALF_BITS])
+            x, y = load(xy, block * LANES), load(xy, padded + block * LANES)
+            dx, dy = x - xy[0, anchor], y - xy[1, anchor]
+            true = distance(pairs, block, np.intp(anchor))
+            fraction = _fraction(true, dx * dx + (dy * dy + _TINY), now, stiffness)
+            store(xy, block * LANES, x + fraction * dx)
+            store(xy, padded + block * LANES, y + fraction * dy)
+        rate *= cooling
+
+
+@inlined
+def _downhill(
+    pairs: Pairs, block: int, x: Any, y: Any, anchors: Floats, sample: Sample, squared: bool
+) -> tuple[Any, Any]:
+    """Guttman's step for STRESS, or its like for SSTRESS, against a sample of the anchors."""
+    pull_x = pull_y = curvature = zeros(anchors)
+    weight = _TINY
+    for slot in range(len(sample.chosen)):
+        anchor, mass = np.uintp(sample.chosen[slot]), sample.masses[slot]
+        dx, dy = x - anchors[0, anchor], y - anchors[1, anchor]
+        apart, true = dx * dx + (dy * dy + _TINY), distance(pairs, block, np.intp(anchor))
+        if squared:
+            fraction = (true * true - apart) * mass
+            curvature = curvature + (true * true + apart + apart) * mass
+        else:
+            fraction = true * mass * inverse_root(apart) - mass
+            weight += mass
+        pull_x, pull_y = pull_x + fraction * dx, pull_y + fraction * dy
+    reach = _STRIDE / (curvature + weight)
+    return pull_x * reach, pull_y * reach
+
+
+@hot_loop
+def slide(
+    pairs: Pairs, xy: Floats, sample: Sample, squared: bool, moves: Floats, first: int, stop: int
+) -> None:
+    """Turn the last moves of some blocks into their next: downhill, with momentum."""
+    padded = xy.shape[1]
+    for block in range(first, stop):
+        start = block * LANES
+        x, y = load(xy, start), load(xy, padded + start)
+        step_x, step_y = _downhill(pairs, block, x, y, xy, sample, squared)
+        store(moves, start, load(moves, start) * _MOMENTUM + step_x)
+        store(moves, padded + start, load(moves, padded + start) * _MOMENTUM + step_y)
+
+
+@inlined
+def _nearest_in(pairs: Pairs, block: int, first: int, found: Floats, start: int) -> None:
+    """Note each row's nearest anchor; of equals, the first from anchor `first` on."""
+    least, chosen = zeros(found) + np.inf, zeros(found)
+    anchor = first % pairs.width
+    for _ in range(pairs.width):
+        true = distance(pairs, block, anchor)
+        closer = true < least
+        least, chosen = where(closer, true, least), where(closer, anchor, chosen)
+        anchor = anchor + 1 if anchor + 1 < pairs.width else 0
+    store(found, start, chosen)
+
+
+@hot_loop
+def nearest(pairs: Pairs, shift: int, found: Floats) -> None:
+    for block in range(len(found) // LANES):
+        _nearest_in(pairs, block, block * shift, found, block * LANES)
+
+
+@hot_loop
+def place(
+    pairs: Pairs,
+    tile: Pairs,
+    anchors: Floats,
+    sample: Sample,
+    plan: Rows,
+    squared: bool,
+    shift: int,
+    xy: Floats,
+) -> None:
+    """Slide each row downhill from its nearest anchor. `tile` keeps one block's distances.
+
+    Each pass in the plan is a range of the sample, and whether to drop the momentum.
+    """
+    padded, only = xy.shape[1], np.intp(0)
+    for block in range(padded // LANES):
+        start = block * LANES
+        for anchor in range(pairs.width):
+            store(tile.stored, anchor * LANES, distance(pairs, block, anchor))
+        _nearest_in(tile, only, block * shift, xy, start)
+        for row in range(start, start + LANES):
+            anchor = int(xy[0, row])
+            xy[0, row], xy[1, row] = anchors[0, anchor] + _NUDGE, anchors[1, anchor] + _NUDGE
+        x, y = load(xy, start), load(xy, padded + start)
+        move_x = move_y = zeros(xy)
+        for step in range(len(plan)):
+            first, stop, last = plan[step, 0], plan[step, 1], plan[step, 2]
+            part = Sample(sample.chosen[first:stop], sample.masses[first:stop])
+            step_x, step_y = _downhill(tile, only, x, y, anchors, part, squared)
+            momentum = 0.0 if last else _MOMENTUM
+            move_x, move_y = move_x * momentum + step_x, move_y * momentum + step_y
+            x, y = x + move_x, y + move_y
+        store(xy, start, x)
+        store(xy, padded + start, y)

@@ -1,0 +1,54 @@
+"""The methods by name: which one `auto` means, what each can hold, and how each starts."""
+
+from importlib import import_module
+
+import numpy as np
+
+from mdswidget import limits
+from mdswidget.arrays import Points
+from mdswidget.measure.distances import Distances
+from mdswidget.search import effort, rivals
+from mdswidget.search.agp import Agp, Habitat
+from mdswidget.search.agpg import Agpg
+from mdswidget.search.skeleton import Skeleton
+from mdswidget.search.state import Settings, State
+
+GENETIC = ("auto", "agp", "agpg")
+METHODS = (*GENETIC, *rivals.METHODS)
+
+
+def resolve(method: str, rows: int) -> str:
+    if method != "auto":
+        return method
+    return "agp" if rows <= effort.AGP_ROWS else "agpg"
+
+
+def check_size(method: str, rows: int, settings: Settings) -> None:
+    method = resolve(method, rows)
+    if method in limits.METHOD_ROWS:
+        instead = 'Use method="agpg", or a sample of the rows.'
+        limits.require(rows, limits.METHOD_ROWS[method], f"The row count for {method}", instead)
+    if method in GENETIC:
+        bred = rows if method == "agp" else min(rows, settings.group_size)
+        instead = 'Lower the population, or use method="agpg" with a smaller group_size.'
+        limits.require(
+            settings.population * bred, limits.POPULATION_ROWS, "Population × rows", instead
+        )
+
+
+def load_libraries(method: str) -> None:
+    """Import what a rival needs, so that whoever times it does not time that."""
+    if method not in (*GENETIC, "mdscal", "fastmap"):
+        import_module("sklearn.manifold")
+
+
+def start(
+    method: str, distances: Distances, settings: Settings, number: int, begun: Points | None
+) -> State:
+    """The first state of a search, from nothing or from a map `begun` under other options."""
+    method = resolve(method, distances.size)
+    if method == "agp":
+        return Agp.start(Habitat(distances, np.arange(distances.size)), settings, number, begun)
+    if method == "agpg":
+        return (Skeleton if settings.refine else Agpg).start(distances, settings, number, begun)
+    return rivals.Rival.start(method, distances, settings, begun)

@@ -1,0 +1,73 @@
+"""Other ways to map the same distances, to set beside the genetic algorithm."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from mdswidget.arrays import Points
+from mdswidget.cached import cached
+from mdswidget.measure.distances import Distances
+from mdswidget.measure.fit import measure
+from mdswidget.search.align import onto
+from mdswidget.search.rivals import graphs, iterative, pivots, spectral
+from mdswidget.search.rivals.iterative import Round
+from mdswidget.search.state import Settings, State
+
+_MOST_ROUNDS = 30
+
+# A method gives its first map, and if it goes on from there, what one round of it does.
+Method = Callable[[Distances, Settings], tuple[Points, Round | None]]
+
+METHODS: dict[str, Method] = {
+    "mdscal": iterative.mdscal,
+    "smacof": iterative.smacof,
+    "classical": lambda distances, _: (spectral.classical(spectral.in_units(distances)), None),
+    "isomap": graphs.isomap,
+    "lle": lambda distances, settings: (graphs.lle(distances, settings.neighbors), None),
+    "fastmap": lambda distances, settings: (pivots.fastmap(distances, settings), None),
+    "hypermap": lambda distances, settings: (pivots.hypermap(distances, settings), None),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Rival(State):
+    distances: Distances
+    squared: bool
+    phase: str
+    shown: Points
+    next_round: Round | None
+    age: int = 0
+    rescaled = True
+
+    @classmethod
+    def start(
+        cls, method: str, distances: Distances, settings: Settings, begun: Points | None
+    ) -> "Rival":
+        points, next_round = METHODS[method](distances, settings)
+        shown = points if begun is None else onto(points, begun)
+        return cls(distances, settings.squared, method, shown, next_round)
+
+    def advance(self, settings: Settings, number: int) -> "Rival":
+        assert self.next_round is not None
+        points, converged = self.next_round(self.shown)
+        age = self.age + 1
+        next_round = None if converged or age == _MOST_ROUNDS else self.next_round
+        return replace(self, shown=points, next_round=next_round, age=age)
+
+    def remaining(self, settings: Settings) -> int:
+        return _MOST_ROUNDS - self.age if self.next_round else 0
+
+    @property
+    def points(self) -> Points:
+        return self.shown
+
+    @cached
+    def _fitness(self) -> float:
+        return measure(self.distances, self.shown, squared=self.squared).value(rescaled=True)
+
+    @property
+    def best(self) -> float:
+        return self._fitness
+
+    @property
+    def nbytes(self) -> int:
+        return self.shown.nbytes

@@ -1,0 +1,202 @@
+"""Refined AGPG, in memory linear in the rows.
+
+AGP maps a skeleton, one group of rows drawn at random. The core, a larger sample, starts on the
+skeleton and settles against itself. The other rows are then placed on the core.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mdswidget.arrays import Floats, Points, Rows
+from mdswidget.cached import cached
+from mdswidget.measure.distances import Distances, first_alike
+from mdswidget.measure.pairs import Pairs, stored
+from mdswidget.search import effort
+from mdswidget.search.agp import Agp, Habitat
+from mdswidget.search.align import onto
+from mdswidget.search.placement import Anchors, choose_anchors, nearest_anchors, placed
+from mdswidget.search.probe import Probe
+from mdswidget.search.refinement import annealed, parted, polished
+from mdswidget.search.sampling import everything
+from mdswidget.search.state import Settings, State, Stream
+
+# Past this cost a pair, computing the core's distances once beats computing them at each use.
+_WORTH_STORING = 12
+_URN = 65_536
+
+
+class Layout:
+    """Which rows play which part. Equal rows share a spot; spots are numbered in random order."""
+
+    def __init__(self, distances: Distances, settings: Settings, number: int) -> None:
+        self.distances = distances
+        shuffled = settings.random(Stream.SHUFFLE, number).permutation(distances.size)
+        drawn, starts = first_alike(distances, shuffled)
+        self.row_of_spot = shuffled[starts]
+        self.spot_of_row = np.empty(distances.size, np.intp)
+        self.spot_of_row[shuffled] = drawn
+        self.spots = len(starts)
+
+        self.core = min(self.spots, max(effort.CORE_ROWS, settings.group_size))
+        drawn_in_core = drawn[: starts[self.core]] if self.core < self.spots else drawn
+        self.masses: Floats = np.bincount(drawn_in_core).astype(np.float64)
+        self.urn = drawn_in_core[:_URN].copy()
+
+        # A quarter of the skeleton is kept for distinct rows, which common ones could crowd out.
+        size = min(settings.group_size, distances.size)
+        common = drawn[: size if size == distances.size else size * 3 // 4]
+        fresh = np.arange(common.max() + 1, self.spots)[: size - len(common)]
+        self.skeleton: Rows = np.concatenate([common, fresh])
+        self.habitat = Habitat(distances, self.row_of_spot[self.skeleton])
+
+        self.probe = Probe(distances)
+        self.probed = self.spot_of_row[self.probe.rows]
+        self._leaders = np.full(self.spots, -1)
+        self._leaders[self.skeleton] = np.arange(len(self.skeleton))
+
+    def leaders(self, spots: Rows) -> Rows:
+        """The skeleton row nearest to each spot. Found when first asked for: `embed` needs few."""
+        if (self._leaders[spots] < 0).any():
+            wanted = np.zeros(self.spots, bool)
+            wanted[spots] = True
+            new = np.flatnonzero(wanted & (self._leaders < 0))
+            rows = self.row_of_spot[new]
+            self._leaders[new] = nearest_anchors(self.distances, rows, self.habitat.rows)
+        return self._leaders[spots]
+
+    @cached
+    def core_pairs(self) -> Pairs:
+        rows = self.row_of_spot[: self.core]
+        pairs = self.distances.pairs(rows, rows)
+        return stored(pairs) if pairs.cost > _WORTH_STORING else pairs
+
+    def generations_to_place(self, done: int) -> int:
+        return -(-(self.spots - done) // effort.placing_batch(self.spots))
+
+    def release(self) -> None:
+        vars(self).pop("core_pairs", None)
+        vars(self.habitat).pop("pairs", None)
+
+
+@dataclass(frozen=True, eq=False)
+class _Stage(State):
+    layout: Layout
+    squared: bool
+    rescaled = True
+
+    @property
+    def estimated(self) -> bool:
+        return True
+
+    def release(self) -> None:
+        self.layout.release()
+
+
+@dataclass(frozen=True, eq=False)
+class Skeleton(_Stage):
+    """While AGP maps the skeleton, every other row sits on its nearest skeleton row."""
+
+    agp: Agp
+    phase = "skeleton"
+
+    @classmethod
+    def start(
+        cls, distances: Distances, settings: Settings, number: int, begun: Points | None
+    ) -> "Skeleton":
+        layout = Layout(distances, settings, number)
+        part = None if begun is None else begun[layout.habitat.rows]
+        return cls(layout, settings.squared, Agp.start(layout.habitat, settings, number, part))
+
+    def advance(self, settings: Settings, number: int) -> State:
+        if self.agp.remaining(settings):
+            return replace(self, agp=self.agp.advance(settings, number))
+        layout = self.layout
+        core = self.agp.points[layout.leaders(np.arange(layout.core))]
+        length = layout.habitat.mean_square**0.5
+        core = parted(core, length, settings.random(Stream.SHUFFLE, number))
+        return Settling(layout, self.squared, (core,), "settle", 0).advance(settings, number)
+
+    def remaining(self, settings: Settings) -> int:
+        placing = self.layout.generations_to_place(self.layout.core)
+        return self.agp.remaining(settings) + effort.SETTLING_GENERATIONS + 1 + placing
+
+    @property
+    def points(self) -> Points:
+        return self.agp.points[self.layout.leaders(self.layout.spot_of_row)]
+
+    @cached
+    def _readings(self) -> list[float]:
+        probe, leaders = self.layout.probe, self.layout.leaders(self.layout.probed)
+        maps = self.agp.population.maps
+        return [probe.fitness(one[leaders], squared=self.squared) for one in maps]
+
+    @property
+    def best(self) -> float:
+        return self._readings[0]
+
+    @property
+    def average(self) -> float:
+        return max(self.best, sum(self._readings) / len(self._readings))
+
+    @property
+    def nbytes(self) -> int:
+        return self.agp.nbytes
+
+
+@dataclass(frozen=True, eq=False)
+class Settling(_Stage):
+    """The core settles and is polished; then the other spots are placed, a batch a generation."""
+
+    parts: tuple[Points, ...]  # The core, then each batch
+    phase: str
+    age: int
+    anchors: Anchors | None = None
+
+    def advance(self, settings: Settings, number: int) -> "Settling":
+        layout, core = self.layout, self.parts[0]
+        older = replace(self, age=self.age + 1)
+        if self.age < effort.SETTLING_GENERATIONS:
+            legs, stiffness = effort.settling(self.age), layout.habitat.stiffness(settings)
+            draw = settings.random(Stream.DESCENT, number).random()
+            settled = annealed(layout.core_pairs, core, layout.urn, legs, stiffness, draw)
+            return replace(older, parts=(onto(settled, core),))
+        if self.age == effort.SETTLING_GENERATIONS:
+            samples = [everything(layout.masses)] * effort.CORE_POLISH_PASSES
+            core = polished(layout.core_pairs, core, samples, self.squared)
+            layout.release()
+            return replace(older, parts=(core,), phase="polish")
+
+        count, core_rows = effort.anchor_count(layout.spots), layout.row_of_spot[: layout.core]
+        anchors = self.anchors or choose_anchors(core_rows, core, layout.masses, count)
+        rows = layout.row_of_spot[self._done :][: effort.placing_batch(layout.spots)]
+        batch = placed(layout.distances, rows, anchors, squared=self.squared, scatter=True)
+        return replace(older, parts=(*self.parts, batch), phase="place", anchors=anchors)
+
+    @property
+    def _done(self) -> int:
+        return sum(map(len, self.parts))
+
+    def remaining(self, settings: Settings) -> int:
+        settling = max(0, effort.SETTLING_GENERATIONS + 1 - self.age)
+        return settling + self.layout.generations_to_place(self._done)
+
+    def _at(self, spots: Rows) -> Points:
+        known = np.concatenate(self.parts)
+        if len(known) < self.layout.spots:
+            waiting = spots >= len(known)
+            spots = spots.copy()
+            spots[waiting] = self.layout.skeleton[self.layout.leaders(spots[waiting])]
+        return known[spots]
+
+    @property
+    def points(self) -> Points:
+        return self._at(self.layout.spot_of_row)
+
+    @property
+    def best(self) -> float:
+        return self.layout.probe.fitness(self._at(self.layout.probed), squared=self.squared)
+
+    @property
+    def nbytes(self) -> int:
+        return self.parts[-1].nbytes
