@@ -1,0 +1,81 @@
+"""Where a map is wrong: by row, by pair and by column."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mdswidget.arrays import Floats, Points, Rows
+from mdswidget.measure.distances import ColumnDistances, Distances
+from mdswidget.measure.fit import EXACT_ROWS, Fit, fit_of, measure
+from mdswidget.measure.lanes import LANES
+from mdswidget.measure.pairs import as_matrix
+from mdswidget.measure.shares import differences, terms
+from mdswidget.measure.threads import spread
+from mdswidget.search.placement import anchors_of_map
+
+_ROWS_AT_ONCE = 16_384
+
+
+def point_stress(distances: Distances, points: Points) -> Floats:
+    """Each row's error. Past EXACT_ROWS it is taken against anchors from all over the map."""
+    points = points / distances.unit
+    if distances.size <= EXACT_ROWS:
+        return measure(distances, points).by_row()
+    anchors = anchors_of_map(points, 512)
+
+    def part(start: int) -> Floats:
+        rows = np.arange(start, min(start + _ROWS_AT_ONCE, distances.size))
+        return fit_of(distances.pairs(rows, anchors.rows), points[rows], anchors.points).sums
+
+    sums = np.hstack(spread(part, range(0, distances.size, _ROWS_AT_ONCE)))
+    return Fit(sums.astype(np.float64), squared=False).by_row()
+
+
+class SomePairs(NamedTuple):
+    first: Rows
+    second: Rows
+
+
+def some_pairs(size: int, count: int, among: Rows | None = None) -> SomePairs:
+    """All pairs if there are at most `count`, else a sample. One end of each is `among` these."""
+    ends = np.arange(size) if among is None else among
+    if len(ends) * (size - 1) - len(ends) * (len(ends) - 1) // 2 <= count:
+        first, second = np.repeat(ends, size), np.tile(np.arange(size), len(ends))
+        once = (first < second) | ~np.isin(second, ends)
+        return SomePairs(first[once], second[once])
+    generator = np.random.default_rng(0)
+    first = generator.choice(ends, count)
+    return SomePairs(first, (first + generator.integers(1, size, count)) % size)
+
+
+def true_distances(distances: Distances, pairs: SomePairs) -> Floats:
+    """The distance within each pair: the diagonal of each block against its own 64 partners."""
+    count = len(pairs.first)
+    partners = np.resize(pairs.second, -(-count // LANES) * LANES)
+    blocks = as_matrix(distances.pairs(pairs.first, partners, np.float64, stride=LANES))
+    true: Floats = blocks[np.arange(count), np.arange(count) % LANES] * distances.unit
+    return true
+
+
+def reflection(distances: ColumnDistances, points: Points, pairs: SomePairs) -> Floats:
+    """For each feature, how its differences correlate with the distances on the map."""
+    drawn = np.abs(points[pairs.first] - points[pairs.second]) / distances.unit
+    drawn -= drawn.mean()
+    correlations = np.zeros(len(distances.features))
+    for index, feature in enumerate(distances.features):
+        gaps = differences(feature, *pairs)
+        known = ~np.isnan(gaps)
+        if known.any():
+            gaps, lengths = gaps[known] - gaps[known].mean(), drawn[known] - drawn[known].mean()
+            spreads = np.sqrt((gaps * gaps).sum() * (lengths * lengths).sum())
+            correlations[index] = (gaps * lengths).sum() / spreads if spreads else 0.0
+    return correlations
+
+
+def breakdown(distances: ColumnDistances, first: int, second: int) -> tuple[Floats, Floats]:
+    """Each feature's difference between two rows (NaN if missing), and its share of the whole."""
+    rows = np.array([first]), np.array([second])
+    gaps = np.concatenate([differences(feature, *rows) for feature in distances.features])
+    weights = np.array([feature.weight for feature in distances.features])
+    parts = weights / weights.max() * terms(gaps, distances.gower) * (first != second)
+    return gaps, parts / (parts.sum() or 1.0)

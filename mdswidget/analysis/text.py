@@ -1,0 +1,56 @@
+"""Cells as people read them, and finding rows by that text."""
+
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+
+from mdswidget.arrays import Mask, Rows
+from mdswidget.table import Column, View
+
+_LONGEST = 200
+
+
+def text(value: object) -> str:
+    """Any value as a bounded string that can be encoded."""
+    if isinstance(value, float | np.floating):
+        return f"{value:.7g}" if abs(value) < 1e6 else f"{value:.15g}"
+    if isinstance(value, tuple):
+        return ", ".join(map(text, value))
+    written = str(value).encode(errors="replace").decode()
+    if isinstance(value, pd.Timestamp):
+        return written.removesuffix(" 00:00:00")
+    return written if len(written) <= _LONGEST else written[: _LONGEST - 1] + "…"
+
+
+def number_text(value: float, view: View) -> str:
+    if not view.is_date:
+        return text(float(value))
+    return str(np.datetime64(int(value), "ms")).removesuffix(".000").removesuffix("T00:00:00")
+
+
+def cell_texts(column: Column, cells: pd.Series, rows: Rows) -> list[str | None]:
+    """Some cells as the user wrote them; None where one is missing."""
+    some = cells.iloc[rows]
+    missing = some.isna().to_numpy() if column.kind == "ignore" else np.isnan(column.values[rows])
+    return [None if gap else text(cell) for cell, gap in zip(some.tolist(), missing, strict=True)]
+
+
+def holding(view: View, wanted: str) -> Mask:
+    """The rows whose label contains the text, whose number is it, or whose date falls in it."""
+    if view.kind != "numeric":
+        wanted = wanted.casefold()
+        hits = np.array([*(wanted in level.casefold() for level in view.levels), False])
+        found: Mask = hits[np.nan_to_num(view.values, nan=-1).astype(np.intp)]
+        return found
+    with suppress(ValueError, OverflowError):
+        if not view.is_date:
+            number = float(wanted)
+            # As far as the text of a cell shows it.
+            room = abs(number) * 5e-7 if abs(number) < 1e6 else 0.0
+            return (view.values >= number - room) & (view.values <= number + room)
+        if wanted[:4].isdigit():
+            day = np.datetime64(wanted)
+            start, stop = np.array([day, day + 1]).astype("datetime64[ms]").astype(np.float64)
+            return (view.values >= start) & (view.values < stop)
+    return np.zeros(len(view.values), bool)

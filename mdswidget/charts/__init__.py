@@ -1,0 +1,1 @@
+"""Pictures of a map: colours, Altair specifications and the notebook display."""

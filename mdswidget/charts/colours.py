@@ -1,0 +1,140 @@
+"""Which colour each row gets. The widget, the charts and the exports all ask here."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mdswidget.analysis.text import number_text, text
+from mdswidget.embedding import Embedding
+from mdswidget.options import Options
+from mdswidget.problem import Problem
+from mdswidget.table import View
+
+# Colourings that are no column of the table.
+ERROR, MISSING_CELLS, GROUPS = "(error)", "(missing cells)", "(groups)"
+
+# From the colour-blind-safe sets of Okabe and Ito and of Paul Tol, less those that vanish on
+# white or on black.
+_LABELS = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9"),
+    *("#d55e00", "#999933", "#7a5fd0", "#44aa99", "#aa3377"),
+)
+# Viridis, less its darkest and lightest ends.
+_RAMP = np.array([(84, 62, 160), (52, 104, 168), (33, 150, 141), (94, 196, 98), (226, 204, 24)])
+_OTHER, _MISSING = "#b9b2a6", "#777777"
+_RAMP_STEPS = 32
+_MOST_LEVELS = 16
+
+
+@dataclass(frozen=True)
+class Colouring:
+    """A code for each row, and a colour and a label for each code.
+
+    The first `ramp` codes, if any, are the steps of a scale, of which a legend shows the ends.
+    """
+
+    title: str
+    codes: NDArray[np.uint8]
+    colours: list[str]
+    labels: list[str]
+    ramp: int = 0
+
+
+def _ramp(steps: int) -> list[str]:
+    at = np.linspace(0, len(_RAMP) - 1, steps)
+    channels = [np.interp(at, range(len(_RAMP)), channel).round() for channel in _RAMP.T]
+    return ["#" + bytes(map(int, colour)).hex() for colour in zip(*channels, strict=True)]
+
+
+def plain(size: int) -> Colouring:
+    return Colouring("", np.zeros(size, np.uint8), [_LABELS[0]], [""])
+
+
+def of_view(title: str, view: View, absent: str = "missing") -> Colouring:
+    missing = np.isnan(view.values)
+    known, ramp = view.values[~missing], 0
+    if view.kind == "nominal":
+        codes, colours, labels = _by_label(known.astype(np.intp), view.levels)
+    elif view.kind == "ordinal" and len(view.levels) <= _MOST_LEVELS:
+        codes, colours, labels = known, _ramp(len(view.levels)), list(map(text, view.levels))
+    else:
+        codes, labels = _by_size(known, view)
+        colours, ramp = _ramp(len(labels)), len(labels) * (len(labels) == _RAMP_STEPS)
+    every = np.full(len(missing), len(labels), np.uint8)
+    every[~missing] = codes
+    if missing.any():
+        colours, labels = [*colours, _MISSING], [*labels, absent]
+    return Colouring(title, every, colours, labels, ramp)
+
+
+def _by_label(
+    codes: np.ndarray, levels: tuple[str, ...]
+) -> tuple[np.ndarray, list[str], list[str]]:
+    if len(levels) <= len(_LABELS):
+        return codes, list(_LABELS[: len(levels)]), list(map(text, levels))
+    counts = np.bincount(codes, minlength=len(levels))
+    kept = np.sort(np.argsort(-counts, kind="stable")[: min(len(_LABELS), (counts > 0).sum())])
+    recode = np.full(len(levels), len(kept))
+    recode[kept] = np.arange(len(kept))
+    colours, labels = list(_LABELS[: len(kept)]), [text(levels[code]) for code in kept]
+    if rare := int((counts > 0).sum()) - len(kept):
+        colours, labels = [*colours, _OTHER], [*labels, f"other ({rare:,} labels)"]
+    return recode[codes], colours, labels
+
+
+def _by_size(known: np.ndarray, view: View) -> tuple[np.ndarray, list[str]]:
+    """Steps of a ramp: one for each of a few whole numbers, else even ones across the range."""
+    if not len(known):
+        return known, []
+    low, high = known.min() / 2, known.max() / 2  # Halves cannot overflow.
+    if low == high or (high - low < 4 and (known % 1 == 0).all()):
+        stops, codes = 2 * low + np.arange(int(2 * (high - low)) + 1), known - 2 * low
+    else:
+        stops = np.linspace(low, high, _RAMP_STEPS) * 2
+        codes = np.rint((known / 2 - low) / (high - low) * (_RAMP_STEPS - 1))
+        if not view.is_date:
+            digits = 2 - int(np.floor(np.log10(high - low)))
+            stops = np.array([round(float(stop), digits) for stop in stops])
+    if view.kind == "ordinal":
+        return codes, [text(view.levels[round(stop)]) for stop in stops]
+    return codes, [number_text(stop, view) for stop in stops]
+
+
+def default_column(problem: Problem, options: Options) -> int | None:
+    """The label, else the first nominal column of 2 to 10 labels."""
+    if options.labels and problem.table is not None:
+        return problem.position_of(options.labels[0])
+    for position, column in enumerate(problem.columns):
+        if problem.table is None or (column.kind == "nominal" and 2 <= len(column.levels) <= 10):
+            return position
+    return None
+
+
+def of_column(problem: Problem, position: int | None) -> Colouring:
+    if position is None:
+        return plain(problem.size)
+    column = problem.columns[position]
+    return of_view(text(column.name), column.view())
+
+
+def of_missing_cells(problem: Problem) -> Colouring:
+    return of_view("missing cells", View("numeric", problem.missing_cells.astype(np.float64)))
+
+
+def of_errors(result: Embedding) -> Colouring:
+    return of_view("error", View("numeric", result.point_stress.to_numpy()))
+
+
+def named(result: Embedding, color: Hashable | None) -> Colouring:
+    """The colouring that a user asks for by name."""
+    problem = result.problem
+    if color is None:
+        return of_column(problem, default_column(problem, result.options))
+    if isinstance(color, str) and color not in problem.frame.columns:
+        if color == ERROR:
+            return of_errors(result)
+        if color == MISSING_CELLS:
+            return of_missing_cells(problem)
+    return of_column(problem, problem.position_of(color))

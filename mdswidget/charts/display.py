@@ -1,0 +1,109 @@
+"""How an Embedding shows in a notebook: a small picture that needs no kernel and no network."""
+
+import base64
+import io
+from collections import Counter
+from html import escape
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from mdswidget.analysis.text import text
+from mdswidget.arrays import Mask, Points
+from mdswidget.charts import colours
+from mdswidget.charts.colours import Colouring
+from mdswidget.charts.extent import Extent
+from mdswidget.embedding import Embedding
+from mdswidget.problem import Problem
+
+SIDE = 280
+_OVERSAMPLING = 3
+_MOST_NOTES = 6
+
+
+def picture(points: Points, colouring: Colouring, hollow: Mask, extent: Extent) -> bytes:
+    """A PNG on a clear ground. Rows go in random order, so that no colour covers the rest."""
+    side = SIDE * _OVERSAMPLING
+    order = np.random.default_rng(0).permutation(len(points))
+    across, up = extent.cells(points[order], side)
+    centres, codes, hollow = (side - 1 - up) * side + across, colouring.codes[order], hollow[order]
+    radius = float(np.clip(170 / len(points) ** 0.5, 1.5, 10))
+    canvas = np.full(side * side, len(colouring.colours), np.uint8)
+    dy, dx = np.mgrid[-10:11, -10:11].reshape(2, -1)
+    reach = np.hypot(dx, dy)
+    for offset, length in zip(
+        (dy * side + dx)[reach <= radius], reach[reach <= radius], strict=True
+    ):
+        drawn = slice(None) if length > 0.6 * radius else ~hollow
+        canvas[centres[drawn] + offset] = codes[drawn]
+    palette = [[*bytes.fromhex(colour[1:]), 235] for colour in colouring.colours] + [[0, 0, 0, 0]]
+    pixels = np.array(palette, np.uint8)[canvas].reshape(side, side, 4)
+    file = io.BytesIO()
+    Image.fromarray(pixels).resize((SIDE * 3 // 2,) * 2, Image.Resampling.BOX).save(file, "png")
+    return file.getvalue()
+
+
+def image_tag(png: bytes, description: str, width: int = SIDE) -> str:
+    source = f"data:image/png;base64,{base64.b64encode(png).decode()}"
+    return f'<img src="{source}" width="{width}" alt="{escape(description)}">'
+
+
+def markup(words: str) -> str:
+    """Users' text as HTML. Dollar signs stand apart, or JupyterLab would typeset it."""
+    return escape(words).replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
+
+
+def legend(colouring: Colouring) -> str:
+    if not colouring.title:
+        return ""
+    shown = [0, colouring.ramp // 2] * bool(colouring.ramp)
+    shown += range(max(colouring.ramp - 1, 0), len(colouring.labels))
+    entries = (
+        f'<span style="color:{colouring.colours[code]}">●</span>&nbsp;'
+        + markup(colouring.labels[code])
+        for code in shown
+    )
+    return f"<b>{markup(colouring.title)}</b> &nbsp;{' &nbsp; '.join(entries)}"
+
+
+def summary(problem: Problem) -> list[str]:
+    """The rows, the columns by kind, and the missing cells, in a few words each."""
+    facts = [f"{problem.size:,} rows"]
+    if problem.table is None:
+        return [*facts, "given distances"]
+    kinds = Counter(column.kind for column in problem.table.used)
+    facts.append(
+        ", ".join(f"{kinds[k]:,} {k}" for k in ("numeric", "ordinal", "nominal") if kinds[k])
+    )
+    if missing := sum(column.missing for column in problem.table.used):
+        facts.append(f"{missing:,} missing cell{'s' * (missing > 1)}")
+    return facts
+
+
+def mimebundle(result: Embedding) -> dict[str, Any]:
+    problem, colouring = result.problem, colours.named(result, None)
+    hollow = problem.missing_cells > 0
+    png = picture(result.points, colouring, hollow, Extent.of(result.points))
+    notes = list(problem.table.notes) if problem.table else []
+    notes += [f"{text(column.name)}: {column.note}" for column in problem.columns if column.note]
+    if len(notes) > _MOST_NOTES:
+        notes[_MOST_NOTES - 1 :] = [f"{len(notes) - _MOST_NOTES + 1} more notes are in .columns."]
+    lines = [
+        f"<b>STRESS {'≈ ' * result.stress_is_estimate}{result.stress:.4f}</b>",
+        " · ".join(summary(problem)),
+        legend(colouring),
+        "○ has missing cells" * bool(hollow.any()),
+        *(f"<small>{markup(note)}</small>" for note in notes),
+    ]
+    words = "<br>".join(filter(None, lines))
+    html = (
+        '<div style="display:flex;flex-wrap:wrap;gap:20px;align-items:center">'
+        f"{image_tag(png, f'A map of {problem.size:,} rows')}"
+        f'<div style="flex:1 1 240px;line-height:1.7">{words}</div></div>'
+    )
+    return {
+        "text/html": html,
+        "image/png": base64.b64encode(png).decode(),
+        "text/plain": repr(result),
+    }

@@ -1,0 +1,63 @@
+"""The rows with their coordinates as CSV, in which no text can run as a formula."""
+
+import io
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from mdswidget.embedding import Embedding
+
+_FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
+_HARMLESS = r"^\s*[+\-]?([\d.,]+([eE][+\-]?\d+)?%?)?$"
+_BOM = b"\xef\xbb\xbf"  # Without it Excel takes UTF-8 for a Windows code page.
+
+
+def _defused(texts: Any) -> Any:
+    """An apostrophe makes a spreadsheet show the text. Signed numbers need none."""
+    risky = pc.and_not(*(pc.match_substring_regex(texts, rule) for rule in (_FORMULA, _HARMLESS)))
+    return pc.if_else(risky, pc.binary_join_element_wise("'", texts, ""), texts)
+
+
+def _texts(values: list[Any]) -> Any:
+    return _defused(pa.array([str(v).encode(errors="replace") for v in values], pa.string()))
+
+
+def _column(cells: pd.Series) -> Any:
+    if cells.dtype.kind in "iu" or cells.dtype in ("float32", "float64"):
+        return pa.array(cells.to_numpy() if isinstance(cells.dtype, pd.SparseDtype) else cells)
+    if cells.dtype == object:
+        cells = cells.map(str, na_action="ignore")  # 1, 1.0 and True stay apart; lists get a text.
+    codes, distinct = pd.factorize(cells)
+    written = distinct.astype(str) if cells.dtype.kind == "M" else distinct
+    return _texts(written.tolist()).take(pa.array(codes, mask=codes < 0))
+
+
+def as_csv(result: Embedding, groups: pd.Series | None = None) -> bytes:
+    frame = result.problem.frame
+    named: list[tuple[object, pd.Series]] = list(frame.items())
+    taken = {str(name) for name in frame.columns} | {str(name) for name in frame.index.names}
+
+    def free(*names: str) -> tuple[str, ...]:
+        while taken & set(names):
+            names = tuple(f"map_{name}" for name in names)
+        taken.update(names)
+        return names
+
+    if frame.index.names != [None] or not frame.index.equals(pd.RangeIndex(len(frame))):
+        levels = [
+            (free("row")[0] if name is None else name, frame.index.get_level_values(at).to_series())
+            for at, name in enumerate(frame.index.names)
+        ]
+        named = [*levels, *named]
+    if groups is not None:
+        named.append((free("group")[0], groups))
+    named += zip(free("x", "y"), (cells for _, cells in result.coords.items()), strict=True)
+
+    header = _texts([name for name, _ in named]).to_pylist()
+    file = io.BytesIO()
+    file.write(_BOM)
+    pyarrow.csv.write_csv(pa.table([_column(cells) for _, cells in named], names=header), file)
+    return file.getvalue()
