@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from math import isfinite
@@ -82,6 +82,8 @@ def unpack(series: pd.Series) -> Numbers | Texts:
             return _times(values)
         if dtype.kind == "c" and not values.imag.any():
             return _numbers(values.real)
+        if dtype.kind == "O" and (plain := _plain_numbers(values)):
+            return plain
     elif isinstance(dtype, pd.SparseDtype):
         return unpack(pd.Series(np.asarray(array)))
     elif isinstance(dtype, pd.PeriodDtype):
@@ -112,7 +114,7 @@ def unpack_as_texts(series: pd.Series) -> Texts:
     if isinstance(dtype, np.dtype) and dtype.kind == "O":
         return _objects(np.asarray(array))
     if isinstance(dtype, np.dtype) and dtype.kind not in "mM":
-        array = np.asarray(array)
+        array = np.asarray(array, dtype.newbyteorder("="))
     codes, uniques = pd.factorize(array)
     # Iterating keeps a float32 as it is; as a Python float 0.1 would be 0.10000000149.
     return Texts(codes, [text_of(cell) for cell in uniques])
@@ -125,7 +127,7 @@ def text_of(cell: Any) -> str:
     if isinstance(cell, bool | np.bool_):
         return str(bool(cell))
     if isinstance(cell, timedelta | np.timedelta64):
-        seconds = pd.Timedelta(cell).total_seconds()
+        seconds = (cell if isinstance(cell, timedelta) else pd.Timedelta(cell)).total_seconds()
         minutes, rest = divmod(abs(seconds), 60)
         clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{rest:09.6f}".removesuffix(".000000")
         return f"-{clock}" if seconds < 0 else clock
@@ -139,7 +141,7 @@ def text_of(cell: Any) -> str:
         return cell.decode(errors="backslashreplace")
     if isinstance(cell, np.datetime64):
         return text_of(pd.Timestamp(cell))
-    if isinstance(cell, pd.Timestamp) or hasattr(cell, "utctimetuple"):
+    if isinstance(cell, datetime):
         return str(cell).removesuffix(" 00:00:00")
     if isinstance(cell, np.ndarray):
         return str(cell.tolist())
@@ -165,6 +167,17 @@ def _objects(cells: NDArray[Any]) -> Texts:
         for cell, gap in zip(cells.tolist(), pd.isna(cells).tolist(), strict=True)
     ]
     return Texts(np.array(found, dtype=np.intp), list(seen))
+
+
+def _plain_numbers(cells: NDArray[Any]) -> Numbers | None:
+    """Objects that are all numbers which a float holds exactly; others go by way of their text."""
+    if pd.api.types.infer_dtype(cells) not in ("floating", "integer", "mixed-integer-float"):
+        return None
+    try:
+        values = np.where(pd.isna(cells), np.nan, cells).astype(np.float64)
+    except OverflowError:
+        return None
+    return None if (np.abs(values) >= EXACT_LIMIT).any() else Numbers(values)
 
 
 def _numbers(cells: NDArray[Any]) -> Numbers:

@@ -21,7 +21,7 @@ from mdswidget.table.remedies import (
 from mdswidget.table.scales import LinearScale, extremes
 from mdswidget.table.settings import Setting
 from mdswidget.table.text.markers import BLANKS, is_marker, tidy
-from mdswidget.table.text.orders import natural_order
+from mdswidget.table.text.orders import could_be_level, natural_order
 from mdswidget.table.text.spellings import Spellings, merge_spellings
 
 _MOST_LEVELS = 200  # no scale or set of bands is longer
@@ -62,6 +62,9 @@ def read_given_order(name: Hashable, setting: Setting, texts: Texts) -> Reading:
 def read_evident_order(name: Hashable, setting: Setting, texts: Texts) -> Reading | None:
     """An ordinal column if the texts are bands or a common scale."""
     if len(texts.distinct) > _MOST_LEVELS:
+        return None
+    first = next(filterfalse(is_marker, map(tidy, texts.distinct)), "")
+    if not could_be_level(first):
         return None
     markers = [text for text in texts.distinct if is_marker(tidy(text))]
     spellings = merge_spellings(texts.only([text not in markers for text in texts.distinct]))

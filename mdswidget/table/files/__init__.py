@@ -28,7 +28,7 @@ def read_table(
     decimal: "." or ",".
     dayfirst: whether 01/02/2024 is 1 February.
     encoding: of a text file, such as "cp1252".
-    sheet: of a workbook, by name or position. The default is the first that has cells.
+    sheet: of a workbook, by name or position. The default is the first of the large ones.
     """
     return _read(path, FileOptions(header, decimal, dayfirst, encoding, sheet))
 

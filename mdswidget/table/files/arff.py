@@ -9,9 +9,9 @@ import pandas as pd
 
 from mdswidget.table.files.columns import as_columns, distinct_names, typed_frame
 from mdswidget.table.files.decoding import read_text
-from mdswidget.table.files.layout import Row, ragged
 from mdswidget.table.files.notes import FileNotes
 from mdswidget.table.files.options import FileOptions
+from mdswidget.table.files.rows import Row, ragged
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)

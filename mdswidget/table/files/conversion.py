@@ -16,7 +16,7 @@ from mdswidget.table.remedies import listing
 from mdswidget.table.text.dates import DateNotation
 from mdswidget.table.text.numerals import NumberNotation, has_leading_zeros
 from mdswidget.table.text.orders import natural_order
-from mdswidget.table.text.quantities import Quantities, find_quantities
+from mdswidget.table.text.quantities import Notation, Quantities, find_quantities
 
 _SAMPLE = 500
 
@@ -68,6 +68,7 @@ def typed_column(
     if sample is None:
         return column.to_pandas()
     if (plain := _plain_cells(column, sample, habits, options)) is not None:
+        _note_reading(name, sample.notation, [], notes)
         return plain
 
     encoded = column.dictionary_encode()
@@ -75,7 +76,8 @@ def typed_column(
     found = find_quantities(texts, decimal=options.decimal, dayfirst=options.dayfirst)
     if found and found.words and (options.decimal or options.dayfirst is not None):
         _check_keywords(name, texts, found)
-    if found and found.doubtful and not found.words:
+    doubtful = found.doubtful if found and not found.words else None
+    if found and doubtful:
         found = _settled(name, texts, found, habits, options)
     # Stray words, codes such as 007, seasons and times stay text, for the column reader.
     if not found or found.words or found.numbers.unit == "duration":
@@ -85,14 +87,18 @@ def typed_column(
     cells = _array(found.numbers.spread(encoded.indices.fill_null(-1).to_numpy()))
     if cells is None:
         return column.to_pandas()
-    said = [notes.columns.get(name, "")]
-    if found.notation != NumberNotation() and found.notation != DateNotation():
-        said.append(f"Read from the file as {found.notation.describe()}.")
-    if found.markers:
-        said.append(f"Missing in place of {listing(found.markers)}.")
-    if any(said):
-        notes.columns[name] = " ".join(filter(None, said))
+    remarks = [f"Missing in place of {listing(found.markers)}."] if found.markers else []
+    if doubtful and "," in doubtful and found.notation == NumberNotation():
+        remarks.append(f"The comma in {doubtful!r} is taken to mark thousands.")
+    _note_reading(name, found.notation, remarks, notes)
     return cells
+
+
+def _note_reading(name: str, notation: Notation, remarks: list[str], notes: FileNotes) -> None:
+    if notation not in (NumberNotation(), DateNotation()):
+        remarks = [f"Read from the file as {notation.describe()}.", *remarks]
+    if remarks:
+        notes.columns[name] = " ".join([notes.columns.get(name, ""), *remarks]).strip()
 
 
 def _plain_cells(column: pa.Array, sample: Quantities, habits: Habits, options: FileOptions) -> Any:
@@ -100,11 +106,14 @@ def _plain_cells(column: pa.Array, sample: Quantities, habits: Habits, options: 
     try:
         if sample.notation == DateNotation():
             return pc.cast(column, pa.timestamp("us")).to_numpy(zero_copy_only=False).copy()
-        if sample.notation != NumberNotation():
+        if sample.notation not in (NumberNotation("."), NumberNotation(",")):
             return None
-        mark = options.decimal or ("." if sample.evident else habits.decimal_for(sample))
+        shown = "," if sample.notation == NumberNotation(",") else "."
+        mark = options.decimal or (shown if sample.evident else habits.decimal_for(sample))
         if mark != "." and pc.any(pc.match_substring(column, ".")).as_py():
             return None
+        if mark == shown == ",":
+            column = pc.replace_substring(column, ",", ".")
         values = pc.cast(column, pa.float64()).to_numpy(zero_copy_only=False).copy()
     except pa.ArrowInvalid:
         return None

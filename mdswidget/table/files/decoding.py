@@ -7,12 +7,24 @@ import pyarrow as pa
 
 from mdswidget.table.files.notes import FileNotes
 
+# Unicode and the Windows code pages. With more to choose from, short labels are often misread.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
+    *("cp932", "cp949", "gb18030"),
+)
+
 
 def read_text(path: Path, encoding: str | None, notes: FileNotes) -> str:
     """Unpacked if it is .gz or .bz2, decoded, and with "\\n" at the end of every line."""
     with pa.input_stream(str(path)) as stream:
         raw: bytes = stream.read()
-    used = encoding or chardet.detect(raw, max_bytes=len(raw) + 1, prefer_superset=True)["encoding"]
+    used = (
+        encoding
+        or chardet.detect(
+            raw, max_bytes=len(raw) + 1, prefer_superset=True, include_encodings=_ENCODINGS
+        )["encoding"]
+    )
     if used is None:
         raise ValueError("it does not look like text. If it is, name its encoding=.")
     try:

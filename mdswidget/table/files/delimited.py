@@ -14,9 +14,10 @@ import pyarrow.csv
 
 from mdswidget.table.files.columns import as_columns, typed_frame
 from mdswidget.table.files.decoding import read_text
-from mdswidget.table.files.layout import HEAD_ROWS, Layout, Row, common_width, find_layout, ragged
+from mdswidget.table.files.layout import HEAD_ROWS, Layout, find_layout
 from mdswidget.table.files.notes import FileNotes
 from mdswidget.table.files.options import FileOptions
+from mdswidget.table.files.rows import Row, common_width, ragged
 from mdswidget.table.text.numerals import split_numeral
 
 # On a tie the first wins: commas and spaces also occur inside cells.
@@ -82,7 +83,8 @@ def _find_separator(text: str, path: Path, options: FileOptions) -> str:
         width = common_width(split)
         share = sum(len(row.cells) == width for row in rows) / len(rows)
         # Ragged rows must not make the file pass for a single column of text.
-        if separator != " " and len(rows[0].cells) > 1 and len(split) > len(rows) / 2:
+        mostly_split = len(split) > len(rows) / 2 or split[:2] == rows[:2]
+        if separator != " " and split[0] is rows[0] and mostly_split:
             share = max(share, 0.51)
         if share > best_share and (separator != " " or best == _NO_SEPARATOR):
             best, best_share = separator, share

@@ -9,9 +9,10 @@ from python_calamine import CalamineError, CalamineWorkbook
 from mdswidget.suggest import unknown
 from mdswidget.table.cells import NumberText, text_of
 from mdswidget.table.files.columns import as_columns, typed_frame
-from mdswidget.table.files.layout import HEAD_ROWS, Row, find_layout
+from mdswidget.table.files.layout import HEAD_ROWS, find_layout
 from mdswidget.table.files.notes import FileNotes
 from mdswidget.table.files.options import FileOptions
+from mdswidget.table.files.rows import Row
 
 
 def read_workbook(path: Path, options: FileOptions) -> pd.DataFrame:
@@ -46,9 +47,13 @@ def _sheet_cells(path: Path, sheet: str | int | None, notes: FileNotes) -> list[
     if not isinstance(sheet, int | None) and sheet not in names:
         raise ValueError(unknown("sheet", sheet, names))
     wanted = names if sheet is None else [names[sheet] if isinstance(sheet, int) else sheet]
-    for name in wanted:
-        if cells := book.get_sheet_by_name(name).to_python(skip_empty_area=False):
-            if len(wanted) > 1:
-                notes.table.append(f"Read the sheet {name!r} of {names}; read_table takes sheet=.")
-            return cells
-    return []
+    sheets = {
+        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+        for name in wanted
+    }
+    sizes = {name: sum(map(len, cells)) for name, cells in sheets.items()}
+    # A cover or a sheet of remarks often comes first, and is far smaller than the data.
+    chosen = next(name for name in wanted if 4 * sizes[name] >= max(sizes.values()))
+    if sum(map(bool, sizes.values())) > 1:
+        notes.table.append(f"Read the sheet {chosen!r} of {names}; read_table takes sheet=.")
+    return sheets[chosen]

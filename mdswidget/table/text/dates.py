@@ -43,7 +43,7 @@ _SPELLINGS = (
     rf"q(?P<quarter>[1-4])[-/ ]?{_FULL_YEAR}",
 )
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?")
-_CLOCK = re.compile(r"(-?)(\d+):([0-5]\d)(?::([0-5]\d))?(\.\d+)? ?([ap]m)?", re.IGNORECASE)
+_CLOCK = re.compile(r"(-?)(\d{1,12}):([0-5]\d)(?::([0-5]\d))?(\.\d+)? ?([ap]m)?", re.IGNORECASE)
 _EPOCH = datetime(1970, 1, 1)
 _MILLISECOND = timedelta(milliseconds=1)
 

@@ -1,5 +1,6 @@
 """The ways in which text says that there is no value."""
 
+import re
 from unicodedata import normalize
 
 # Missing in any text column.
@@ -41,12 +42,14 @@ _MARKERS = BLANKS | frozenset(
     ]
 )
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\u2060\ufeff"))
+# Raised and lowered digits stay as they are, or 10² would become 102.
+_ON_THE_LINE = re.compile("[^²³¹⁰-₉]+")
 
 
 def tidy(text: str) -> str:
     """The text in one Unicode form, with no outer or doubled spaces."""
     if not text.isascii() or "\0" in text:
-        text = normalize("NFKC", text.translate(_INVISIBLE))
+        text = _ON_THE_LINE.sub(lambda run: normalize("NFKC", run[0]), text.translate(_INVISIBLE))
     return " ".join(text.split())
 
 

@@ -46,7 +46,7 @@ def split_numeral(text: str) -> Numeral | None:
 
 
 def has_leading_zeros(texts: list[str]) -> bool:
-    return all(map(str.isdigit, texts)) and any(map(_ZERO_PADDED.fullmatch, texts))
+    return any(map(_ZERO_PADDED.fullmatch, texts))
 
 
 @dataclass(frozen=True)

@@ -78,6 +78,11 @@ def natural_order(labels: list[str]) -> list[str] | None:
     return _scale_order(labels) or _season_order(labels) or _band_order(labels)
 
 
+def could_be_level(label: str) -> bool:
+    """A quick test that most labels fail."""
+    return _scale_word(label) in _SCALE_WORDS or any(map(str.isdigit, label))
+
+
 def _scale_word(label: str) -> str:
     return label.lower().replace("_", " ").replace("-", " ")
 

@@ -1,0 +1,224 @@
+import gzip
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+from pandas.testing import assert_frame_equal
+
+from mdswidget.table import AmbiguousColumnError, as_frame, read_columns, read_table
+
+CLEAN = """town,rain,days,seen
+Málaga,1200.5,3,2024-01-13
+Besançon,2.25,,2024-02-01
+Málaga,-3.5,12,2024-03-02
+Zürich,40,7,2024-04-30
+"""
+EUROPEAN = """town;rain;days;seen
+Málaga;1.200,5;3;13.01.2024
+Besançon;2,25;n/a;01.02.2024
+Málaga;-3,5;12;02.03.2024
+Zürich;40;7;30.04.2024
+"""
+EXPECTED = pd.DataFrame(
+    {
+        "town": ["Málaga", "Besançon", "Málaga", "Zürich"],
+        "rain": [1200.5, 2.25, -3.5, 40],
+        "days": [3, np.nan, 12, 7],
+        "seen": np.array(["2024-01-13", "2024-02-01", "2024-03-02", "2024-04-30"], "M8[us]"),
+    }
+)
+SAME = {
+    "clean": CLEAN,
+    "european": EUROPEAN,
+    "bom": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "sep line": "sep=|\n" + CLEAN.replace(",", "|"),
+    "padded": CLEAN.replace(",", " , "),
+    "padded quotes": CLEAN.replace(",2.25", ', "2.25"'),
+    "spaces": CLEAN.replace(",,", ",?,").replace(",", "   "),
+    "trailing separators": CLEAN.replace("\n", ",\n"),
+    "trailing separators in the rows": CLEAN.replace("\n", ",\n").replace("seen,", "seen"),
+}
+NOTED = {
+    "Decoded as": CLEAN.encode("cp1252"),
+    "'Rain by town'": "Rain by town\nExported,today\n\n" + CLEAN,
+    "'Rain'": "Rain,,,\n,,,\n" + CLEAN,
+    "empty rows: 3": CLEAN.replace("\nZ", "\n\n,,,\n  \nZ"),
+    "empty rows: 2": CLEAN.replace("\nZ", "\n\n,,,\nZ"),
+    "'Total'": CLEAN + "Total,1239.25,22,\n",
+    "units": CLEAN.replace("seen\n", "seen\n,mm,d,\n"),
+    "'Source: a gauge'": CLEAN + "Source: a gauge\n",
+}
+
+
+@pytest.mark.parametrize("spelling", SAME)
+def test_a_file_reads_the_same_however_it_was_saved(read_file, spelling):
+    assert_frame_equal(read_file(SAME[spelling]), EXPECTED)
+
+
+@pytest.mark.parametrize("note", NOTED)
+def test_what_was_skipped_or_assumed_is_noted(read_file, note):
+    frame = read_file(NOTED[note])
+    assert_frame_equal(frame, EXPECTED)
+    assert note in " ".join(read_columns(as_frame(frame)).notes)
+
+
+def test_a_retyped_column_says_so(read_file):
+    assert "decimal comma" in read_columns(read_file(EUROPEAN)).column("rain").note
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "rows"),
+    [
+        ("1, a, 2.5\n7, a, ?\n3, b, 1\n", ["column_1", "column_2", "column_3"], 3),
+        ("|a title\n25, a, 3\n38, a, 4\n40, b, 4\n", ["column_1", "column_2", "column_3"], 3),
+        ("x,y\n1,a\n\nlost,b\n3,c\n4,d\n5,e\n6,f\n7,g\n", ["x", "y"], 7),
+        ("5.1,3\n4.9,7\n", ["column_1", "column_2"], 2),
+        ("p,x\ne,x\np,y\n", ["column_1", "column_2"], 3),
+        ("colour,shape\nred,round\nred,flat\n", ["colour", "shape"], 2),
+        ("land,2019,2020\nPeru,5,6\nMali,7,1\n", ["land", "2019", "2020"], 2),
+        ("0,1,2\n0.5,1,2\n0.7,3,1\n", ["0", "1", "2"], 2),
+        (",x\n0,5\n1,6\n", ["Unnamed: 0", "x"], 2),
+        ("x,y\na,1,2\nb,3,4\nc,5,6\n", ["Unnamed: 0", "x", "y"], 3),
+        ("x,x,y\n1,2,3\n4,5,6\n", ["x", "x.1", "y"], 2),
+        ("A,,B,B\nx,y,x,y\n1,5,3,4\n5,6,7,1\n2,2,1,1\n", ["A x", "A y", "B x", "B y"], 3),
+        ("x,y,z\n,$,-\na,1,2\nb,5,3\nc,2,2\n", ["x", "y", "z"], 3),
+        ("x,y,z\nd,lost,refused\na,1,2\nb,5,3\nc,2,2\n", ["x", "y", "z"], 4),
+        ("Station,North\n\nx,y\n1,5\n3,4\n5,6\n7,7\n", ["x", "y"], 4),
+        ("rain\n1,5\n2,25\n3,5\n", ["rain"], 3),
+        ("town\nNew York\nSan Jose\nLa Paz\n", ["town"], 3),
+        ('x,y\n1,"two\nlines"\n2,5" nail\n', ["x", "y"], 2),
+        ("x,y\n1,a\nNA,?\n2,Total\n", ["x", "y"], 3),
+    ],
+)
+def test_names_and_rows_are_told_apart(read_file, text, names, rows):
+    frame = read_file(text)
+    assert (list(frame.columns), len(frame)) == (names, rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "keyword", "answers"),
+    [
+        ("x;y\na;1.234\nb;850\n", "decimal", {".": 1.234, ",": 1234}),
+        ("x;y\na;1,234\nb;2,345\n", "decimal", {".": 1234, ",": 1.234}),
+        ("x,y\na,01/02/2024\nb,03/04/2024\n", "dayfirst", {True: pd.Timestamp("2024-02-01")}),
+        ("a,,,,e\n1,2,3,4,9\n2,3,4,5,0\n4,4,4,4,1\n", "header", {True: 2}),
+        ("10,20,30\n5,1,7\n4,4,2\n", "header", {True: 1, False: 20}),
+    ],
+)
+def test_a_doubt_names_the_keyword_that_settles_it(read_file, text, keyword, answers):
+    with pytest.raises(ValueError, match=f"{keyword}="):
+        read_file(text)
+    for answer, cell in answers.items():
+        assert read_file(text, **{keyword: answer}).iloc[0, 1] == cell
+
+
+def test_one_column_settles_another(read_file):
+    frame = read_file("a;b;c;d\n1,5;1.234;13/01/2024;01/02/2024\n2;850;14/01/2024;03/04/2024\n")
+    assert (frame["b"][0], frame["d"][0]) == (1234, pd.Timestamp("2024-02-01"))
+
+
+def test_a_path_leaves_its_doubts_to_kinds(tmp_path):
+    path = tmp_path / "doubt.csv"
+    path.write_text("x,y\n1,01/02/2024\n2,02/01/2024\n")
+    with pytest.raises(AmbiguousColumnError):
+        read_columns(as_frame(path))
+    assert_array_equal(
+        read_columns(as_frame(path), kinds={"y": "day-first"}).used[1].values, [1, 0]
+    )
+
+
+def test_cells_are_not_damaged(read_file):
+    frame = read_file(
+        "zip,land,sex,big,depth\n"
+        "01234,NA,NA,9007199254740993,1\n"
+        "20001,DE,None,,deep\n"
+        "00042,FR,N/A,9007199254740995,2\n"
+    )
+    assert frame["zip"].tolist() == ["01234", "20001", "00042"]
+    assert frame["land"].tolist() == ["NA", "DE", "FR"]
+    assert frame["sex"].dropna().tolist() == ["None"]
+    assert frame["big"].dropna().tolist() == [2**53 + 1, 2**53 + 3]
+    assert frame["depth"].tolist() == ["1", "deep", "2"]
+
+
+def test_one_odd_cell_in_a_long_file_is_found(read_file):
+    rows = [f"{number},{number}.5,{number + 10}" for number in range(3000)]
+    rows[1501] = "1501,broken,007"
+    frame = read_file("a,b,c\n" + "\n".join(rows))
+    assert frame.iloc[1501].tolist() == [1501, "broken", "007"]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        (CLEAN.replace("12,", "12,1,"), {}, "line 4 .* 5 cells"),
+        (CLEAN + "Oslo,1\n", {}, "line 6 .* 2 cells"),
+        (CLEAN.replace("Besançon", '"Besançon'), {}, "line 3 opens a quote"),
+        ('x,y\n1,"a\n2,b\n3,"c\n4,d\n', {}, "line 2 opens a quote"),
+        ("a,b\n1,2,3\n4,5,6\n7,8,9\n", {}, "line 2 .* 3 cells"),
+        ("x,y\n1,2\n3,4\n5\n6\n7\n8\n", {}, "line 4"),
+        ("", {}, "empty"),
+        ("x,y\n", {}, "no rows"),
+        (CLEAN.encode("cp1252"), {"encoding": "utf-8"}, "line 2 .* encoding="),
+        (CLEAN, {"encoding": "klingon"}, "no encoding"),
+        (CLEAN, {"decimal": ","}, "against the decimal="),
+        (CLEAN, {"header": "yes"}, "header is"),
+        (CLEAN, {"sheet": 1}, "Excel"),
+        (CLEAN, {"name": "table.xlsx"}, "not a workbook"),
+        (CLEAN, {"name": "table.parquet"}, "table.parquet"),
+        ("{}", {"name": "table.json"}, "not among the formats"),
+    ],
+)
+def test_a_broken_file_is_refused_with_its_cause(read_file, content, options, message):
+    with pytest.raises(ValueError, match=message):
+        read_file(content, **options)
+
+
+ARFF = r"""% a comment
+@RELATION test
+@attribute 'the size' REAL
+@attribute grade { '1', "it's, so", NA} % as declared
+@attribute seen date "yyyy-MM-dd"
+@attribute words string
+@data
+1.5, 'it\'s, so', 2024-01-02, '50% off'
+?,NA,?,? % gaps
+{2 2024-03-04, 3 'a, b'}
+"""
+
+
+def test_arff(read_file):
+    frame = read_file(ARFF, "table.arff")
+    assert_array_equal(frame["the size"], [1.5, np.nan, 0])
+    assert frame["grade"].cat.codes.tolist() == [1, 2, 0]
+    assert frame["seen"].dt.month.dropna().tolist() == [1, 3]
+    assert frame["words"].dropna().tolist() == ["50% off", "a, b"]
+    with pytest.raises(ValueError, match="line 9 has 'other'"):
+        read_file(ARFF.replace("?,NA", "?,other"), "table.arff")
+
+
+def test_excel(tmp_path):
+    path = tmp_path / "book.xlsx"
+    with pd.ExcelWriter(path) as book:
+        pd.DataFrame({"About": ["Rain"]}).to_excel(book, sheet_name="Cover", index=False)
+        EXPECTED.to_excel(book, sheet_name="Rain", index=False, startrow=2, startcol=1)
+        book.sheets["Rain"]["A1"] = "A title"
+        pd.DataFrame({"x": [1.234, 850], "y": "1,5"}).to_excel(book, sheet_name="More", index=False)
+    assert_frame_equal(read_table(path), EXPECTED)
+    assert "'More'" in read_columns(read_table(path)).notes[0]
+    assert read_table(path, sheet="More").iloc[0].tolist() == [1.234, 1.5]
+    with pytest.raises(ValueError, match="Did you mean 'More'"):
+        read_table(path, sheet="more")
+
+
+def test_parquet_and_gzip(read_file):
+    assert_frame_equal(read_file(EXPECTED.to_parquet(), "table.parquet"), EXPECTED)
+    assert_frame_equal(read_file(gzip.compress(CLEAN.encode()), "table.csv.gz"), EXPECTED)
+
+
+def test_header_as_a_position_does_not_count_empty_rows(read_file):
+    assert_frame_equal(read_file("a,b,c,d\n\n" + CLEAN, header=1), EXPECTED)
