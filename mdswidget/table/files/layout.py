@@ -28,7 +28,7 @@ def find_layout(head: list[Row], options: FileOptions, notes: FileNotes) -> Layo
         notes.table.append(f"Skipped {rows[0].quoted()}{more} above the table.")
     first, *body = rows[start:]
     if header is None or header is False:
-        return _without_names(first, common_width(rows[start:]))
+        return _without_names(rows[start:])
     if not body:
         raise ValueError(f"it has no rows of data below {first.quoted()}.")
     width = common_width(body)
@@ -36,7 +36,7 @@ def find_layout(head: list[Row], options: FileOptions, notes: FileNotes) -> Layo
         if start > _lone_titles(rows):
             raise ValueError(f"{rows[0].quoted()} does not fit the rows below it. {ASK_FOR_HEADER}")
         notes.table.append("The first row is data, so the columns are called column_1 and so on.")
-        return _without_names(first, width)
+        return _without_names(rows[start:])
     names = fitted_names(first, body, width, notes)
     if header == "auto" and len(body) > 2:
         joined = second_header(names, body[0], Body(body[1:], width), notes)
