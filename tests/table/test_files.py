@@ -76,6 +76,8 @@ def test_a_retyped_column_says_so(read_file):
         ("1, a, 2.5\n7, a, ?\n3, b, 1\n", ["column_1", "column_2", "column_3"], 3),
         ("|a title\n25, a, 3\n38, a, 4\n40, b, 4\n", ["column_1", "column_2", "column_3"], 3),
         ("x,y\n1,a\n\nlost,b\n3,c\n4,d\n5,e\n6,f\n7,g\n", ["x", "y"], 7),
+        ("A title,,\n,,\n25,a,3\n38,a,4\n40,b,4\n", ["column_1", "column_2", "column_3"], 3),
+        ("?,?,\n5,3,\n4,7,\n", ["column_1", "column_2"], 3),
         ("5.1,3\n4.9,7\n", ["column_1", "column_2"], 2),
         ("p,x\ne,x\np,y\n", ["column_1", "column_2"], 3),
         ("colour,shape\nred,round\nred,flat\n", ["colour", "shape"], 2),

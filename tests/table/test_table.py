@@ -130,7 +130,16 @@ def test_a_real_number_is_not_read_in_the_columns_notation(read):
 
 
 def test_import_loads_no_heavy_library():
-    heavy = {"scipy", "sklearn", "altair", "polars", "chardet", "python_calamine", "pyarrow.csv"}
+    # Numba imports the top of SciPy to check its version, which costs little.
+    heavy = {
+        "scipy.sparse",
+        "sklearn",
+        "altair",
+        "polars",
+        "chardet",
+        "python_calamine",
+        "pyarrow.csv",
+    }
     code = f"import sys, mdswidget.table; assert not {heavy} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
 

@@ -8,7 +8,7 @@ import pandas as pd
 from mdswidget.table.files.notes import FileNotes
 from mdswidget.table.files.rows import Body, Row, ragged
 from mdswidget.table.text.dates import is_date
-from mdswidget.table.text.markers import is_marker
+from mdswidget.table.text.markers import BLANKS, FILE_MARKERS, is_marker
 from mdswidget.table.text.quantities import is_quantity
 
 _UNIT = re.compile(
@@ -23,6 +23,8 @@ ASK_FOR_HEADER = (
 def is_header(row: Row, columns: Body) -> bool:
     numbers, words = columns.numbers(row), columns.words(row)
     known, new = columns.known_labels(row), columns.new_labels(row)
+    if all(cell in BLANKS | FILE_MARKERS for cell in row.filled):
+        return False
     if len(row.cells) == len(columns.cells) - 1 or not (numbers or known):
         return True
     if words and not known and len(set(numbers)) == len(numbers):

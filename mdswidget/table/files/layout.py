@@ -1,6 +1,7 @@
 """Where the table begins among the first rows of a file."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from mdswidget.table.files.header import ASK_FOR_HEADER, fitted_names, is_header, second_header
 from mdswidget.table.files.notes import FileNotes
@@ -54,8 +55,11 @@ def _line_after(head: list[Row], first_data: Row) -> int:
     return line
 
 
-def _without_names(first: Row, width: int) -> Layout:
-    return Layout([f"column_{number}" for number in range(1, width + 1)], first.line)
+def _without_names(rows: list[Row]) -> Layout:
+    names = [f"column_{number}" for number in range(1, common_width(rows) + 1)]
+    if not any(row.cells[-1].strip() for row in rows):  # each row ends in a separator
+        names[-1] = ""
+    return Layout(names, rows[0].line)
 
 
 def _start(rows: list[Row], header: object) -> int:
@@ -68,10 +72,17 @@ def _start(rows: list[Row], header: object) -> int:
 
 
 def _lone_titles(rows: list[Row]) -> int:
-    """The number of opening lines with no separator, which cannot be rows of a wide table."""
+    """The number of opening lines that cannot be rows of a wide table."""
     if common_width(rows) < 3:
         return 0
-    return next(index for index, row in enumerate(rows) if len(row.cells) > 1)
+    titles = 0
+    for index, (row, below) in enumerate(pairwise(rows)):
+        if len(row.filled) > 1:
+            break
+        # A spreadsheet pads its titles with separators, so those count only above a gap.
+        if len(row.cells) == 1 or below.line > row.line + 1:
+            titles = index + 1
+    return titles
 
 
 def _table_start(rows: list[Row]) -> int:
