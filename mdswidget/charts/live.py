@@ -1,11 +1,14 @@
-"""The Altair charts that the widget draws. The browser fills their data sets and sets their
-parameters in place, so that a frame never rebuilds a chart. js/src/plot/vega.ts names them too.
+"""The Altair charts that the widget draws.
+
+The browser fills their data sets and sets their parameters in place, so that a frame never
+rebuilds a chart. js/src/plot/vega.ts uses the same names.
 """
 
 from functools import cache
 from typing import Any
 
 import altair as alt
+from altair.utils.schemapi import debug_mode
 
 _PARAMETERS: dict[str, Any] = {
     **{f"{axis}Domain": [0, 1] for axis in "xy"},
@@ -19,99 +22,83 @@ _PARAMETERS: dict[str, Any] = {
 }
 
 
-def _parameter(name: str) -> dict[str, str]:
-    return {"expr": name}
-
-
 def _position(axis: str) -> dict[str, Any]:
     """An axis whose labels come as a list, so that numbers, dates and users' text all fit."""
     return {
-        "field": axis,
-        "type": "quantitative",
-        "scale": {"domain": _parameter(f"{axis}Domain"), "nice": False, "zero": False},
-        "axis": {
-            "title": None,
-            "values": _parameter(f"{axis}Ticks"),
-            "labelExpr": f"{axis}Labels[indexof({axis}Ticks, datum.value)]",
-            "labelColor": _parameter("faint"),
-            "gridColor": _parameter("grid"),
-            "labelOverlap": "greedy",
-            "labelSeparation": 4,
-            "labelFlush": False,
-            "labelLimit": 80 if axis == "x" else 42,
-            "domain": False,
-            "ticks": False,
-            "labelPadding": 4,
-            "aria": False,
-        },
+        "shorthand": f"{axis}:Q",
+        "scale": alt.Scale(domain=alt.ExprRef(f"{axis}Domain"), nice=False, zero=False),
+        "axis": alt.Axis(
+            title=None,
+            values=alt.ExprRef(f"{axis}Ticks"),
+            labelExpr=f"{axis}Labels[indexof({axis}Ticks, datum.value)]",
+            labelColor=alt.ExprRef("faint"),
+            gridColor=alt.ExprRef("grid"),
+            labelOverlap="greedy",
+            labelSeparation=4,
+            labelFlush=False,
+            labelLimit=80 if axis == "x" else 43,
+            labelPadding=4,
+            domain=False,
+            ticks=False,
+            aria=False,
+        ),
     }
 
 
-def _as_given(field: str, kind: str = "quantitative") -> dict[str, Any]:
-    return {"field": field, "type": kind, "scale": None}
+def _layer(data: str, mark: str, channels: dict[str, Any], **properties: Any) -> alt.Chart:
+    # Accessibility text and the filter for invalid values would each cost more than the drawing.
+    definition = alt.MarkDef(mark, aria=False, invalid=None, clip=True, **properties)  # type: ignore[arg-type]
+    encoding = alt.FacetedEncoding(x=alt.X("x:Q"), y=alt.Y("y:Q"), **channels)
+    return alt.Chart(alt.NamedData(data), mark=definition, encoding=encoding)
 
 
-def _layer(data: str, mark: dict[str, Any], **encoding: Any) -> alt.Chart:
-    mark = {"aria": False, "invalid": None, "clip": True, **mark}
-    channels = {"x": _position("x"), "y": _position("y"), **encoding}
-    return alt.Chart({"name": data}, mark=mark, encoding=channels)  # type: ignore[arg-type]
-
-
-def _finished(*layers: alt.Chart) -> dict[str, Any]:
+def _finished(first: alt.Chart, *others: alt.Chart) -> dict[str, Any]:
+    first.encoding.x, first.encoding.y = alt.X(**_position("x")), alt.Y(**_position("y"))
     chart = alt.LayerChart(
-        layer=list(layers),
-        params=[{"name": name, "value": value} for name, value in _PARAMETERS.items()],  # type: ignore[misc]
-        autosize={"type": "none"},
+        layer=[first, *others],
+        params=[alt.VariableParameter(name, value=value) for name, value in _PARAMETERS.items()],
+        autosize=alt.AutoSizeParams(type="none"),
         background="transparent",
-        config={"view": {"stroke": _parameter("grid")}},
+        config=alt.Config(view=alt.ViewConfig(stroke=alt.ExprRef("grid"))),
     )
-    return chart.to_dict(validate=False)
+    # Whatever theme the user has chosen for their own charts stays out of these.
+    with alt.theme.enable("none"):
+        return chart.to_dict(validate=False)
 
 
 def scatter() -> dict[str, Any]:
-    """Points, lines between some of them, and text on some."""
-    colour = _as_given("colour", "nominal")
-    label = {"type": "text", "align": "left", "dx": 6, "fontSize": 11, "limit": 120}
-    words = {"field": "text", "type": "nominal"}
+    """Points, lines between some of them, and text beside some."""
+    looks = {
+        "stroke": alt.Stroke("edge:N", scale=None),
+        "fill": alt.Fill("fill:N", scale=None),
+        "opacity": alt.Opacity("opacity:Q", scale=None),
+    }
+    ends, words = {"x2": alt.X2("x2"), "y2": alt.Y2("y2")}, {"text": alt.Text("text:N")}
+    label = {"align": "left", "dx": 6, "fontSize": 11, "limit": 120}
+    halo = {"stroke": alt.ExprRef("paper"), "strokeWidth": 3, "strokeJoin": "round"}
     return _finished(
-        _layer(
-            "points",
-            {"type": "point", "size": _parameter("pointSize"), "strokeWidth": 1.2, "opacity": 1},
-            stroke=colour,
-            fill=colour,
-            fillOpacity=_as_given("fill"),
-            strokeOpacity=_as_given("edge"),
-        ),
-        _layer(
-            "links",
-            {"type": "rule", "color": _parameter("ink"), "opacity": 0.6},
-            x2={"field": "x2"},
-            y2={"field": "y2"},
-        ),
-        _layer(
-            "labels",
-            {**label, "stroke": _parameter("paper"), "strokeWidth": 3, "strokeJoin": "round"},
-            text=words,
-        ),
-        _layer("labels", {**label, "color": _parameter("ink")}, text=words),
+        _layer("points", "point", looks, size=alt.ExprRef("pointSize"), strokeWidth=1.3),
+        _layer("links", "rule", ends, color=alt.ExprRef("ink"), opacity=0.6),
+        _layer("labels", "text", words, **label, **halo),
+        _layer("labels", "text", words, **label, color=alt.ExprRef("ink")),
     )
 
 
 def curve() -> dict[str, Any]:
     """Fitness by generation: a line for each series, and a dot at the generation on screen."""
-    colour = _as_given("colour", "nominal")
+    looks = {
+        "detail": alt.Detail("series:N"),
+        "stroke": alt.Stroke("colour:N", scale=None),
+        "strokeWidth": alt.StrokeWidth("width:Q", scale=None),
+    }
     return _finished(
-        _layer(
-            "points",
-            {"type": "line"},
-            detail={"field": "series", "type": "nominal"},
-            stroke=colour,
-            strokeWidth=_as_given("width"),
-        ),
-        _layer("labels", {"type": "circle", "size": 40, "opacity": 1}, color=colour),
+        _layer("points", "line", looks),
+        _layer("labels", "circle", {}, size=40, opacity=1, color=alt.ExprRef("ink")),
     )
 
 
 @cache
 def specifications() -> dict[str, Any]:
-    return {"scatter": scatter(), "curve": curve()}
+    # Altair's checks load the whole Vega-Lite schema. A test makes them, so users need not wait.
+    with debug_mode(False):
+        return {"scatter": scatter(), "curve": curve()}

@@ -1,0 +1,59 @@
+"""Builds the front end into mdswidget/static, with Deno from its Python package.
+
+Hatch runs this for every wheel and sdist; `python js/build_hook.py` runs it by hand.
+"""
+
+import json
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+JS = Path(__file__).resolve().parent
+STATIC = JS.parent / "mdswidget" / "static"
+BANNER = "/*! mdswidget (MIT), with Vega and Vega-Lite (BSD-3-Clause). See NOTICES.txt. */\n"
+
+
+def run_deno(*arguments: str) -> None:
+    from deno import find_deno_bin
+
+    subprocess.run([find_deno_bin(), *arguments], cwd=JS, check=True)
+
+
+def notices() -> str:
+    """The licence of every library that Vega and Vega-Lite bring, each text given once."""
+    holders: dict[str, list[str]] = {}
+    for manifest in sorted(JS.glob("node_modules/.deno/*/node_modules/*/package.json")):
+        if manifest.parent.is_symlink() or manifest.parents[2].name == "node_modules":
+            continue
+        package = json.loads(manifest.read_text(encoding="utf-8"))
+        files = [f for f in manifest.parent.iterdir() if f.name.lower().startswith("licen")]
+        text = files[0].read_text(encoding="utf-8") if files else package["license"]
+        holders.setdefault(text.strip(), []).append(f"{package['name']} {package['version']}")
+    if not holders:
+        raise RuntimeError("Found no licences in js/node_modules.")
+    parts = (f"{', '.join(dict.fromkeys(names))}\n\n{text}" for text, names in holders.items())
+    return f"\n\n{'-' * 72}\n\n".join(["widget.js may contain parts of these libraries.", *parts])
+
+
+def build() -> None:
+    STATIC.mkdir(exist_ok=True)
+    bundle = STATIC / "widget.js"
+    run_deno("install", "--quiet")
+    run_deno("bundle", "--quiet", "--minify", "--platform=browser", "-o", str(bundle), "src/main.ts")
+    bundle.write_text(BANNER + bundle.read_text(encoding="utf-8"), encoding="utf-8")
+    styles = (path.read_text(encoding="utf-8") for path in sorted(JS.glob("styles/*.css")))
+    (STATIC / "widget.css").write_text("\n".join(styles), encoding="utf-8")
+    (STATIC / "NOTICES.txt").write_text(notices() + "\n", encoding="utf-8")
+
+
+class BundleHook(BuildHookInterface):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        # An sdist carries the bundle, so installing from one needs no JavaScript packages.
+        if not (JS.parent / "PKG-INFO").exists():
+            build()
+
+
+if __name__ == "__main__":
+    build()

@@ -1,0 +1,37 @@
+import { decode } from "./model/binary.ts";
+import type { Model, State } from "./model/protocol.ts";
+import { newId, Store } from "./model/store.ts";
+import { mount } from "./views.ts";
+
+/** anywidget calls this once for each widget. `initialize` must stay quick: it has two seconds. */
+export default function widget() {
+  let store: Store;
+  return {
+    initialize({ model }: { model: Model }): void {
+      store = new Store(model, true);
+    },
+    render({ el }: { el: HTMLElement }): () => void {
+      const life = new AbortController(), view = newId();
+      mount(el, store, life.signal);
+      store.kernel!.notify({ type: "arrive", view });
+      const leave = () => store.kernel!.notify({ type: "leave", view });
+      addEventListener("pagehide", leave, { signal: life.signal });
+      return () => {
+        life.abort();
+        leave();
+      };
+    },
+  };
+}
+
+/** Show an exported page from its embedded state, whose buffers are in base 64. */
+export function mountPage(host: HTMLElement, json: string, encoded: string): void {
+  const buffers = encoded.split(" ").map((text) => {
+    const letters = atob(text), content = new Uint8Array(letters.length);
+    for (let at = 0; at < letters.length; at++) content[at] = letters.charCodeAt(at);
+    return new DataView(content.buffer);
+  });
+  const state = decode<State>(json, buffers);
+  const model: Model = { get: (name) => state[name], on() {}, send() {} };
+  mount(host, new Store(model, false), new AbortController().signal);
+}

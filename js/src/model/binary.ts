@@ -1,0 +1,35 @@
+/** Between the bytes that travel and the arrays that are drawn. */
+
+/** A copy, since a message's buffers need not be aligned. */
+function copy(view: DataView): ArrayBuffer {
+  return bytes(view).slice().buffer;
+}
+
+export function bytes(view: DataView): Uint8Array<ArrayBuffer> {
+  return new Uint8Array(view.buffer as ArrayBuffer, view.byteOffset, view.byteLength);
+}
+
+export const floats = (view: DataView): Float32Array => new Float32Array(copy(view));
+export const integers = (view: DataView): Uint32Array => new Uint32Array(copy(view));
+
+/** One byte a row, from one bit a row. */
+export function unpack(view: DataView, size: number): Uint8Array {
+  const bits = bytes(view), mask = new Uint8Array(size);
+  for (let row = 0; row < size; row++) mask[row] = (bits[row >> 3] >> (row & 7)) & 1;
+  return mask;
+}
+
+export function pack(mask: Uint8Array): ArrayBuffer {
+  const bits = new Uint8Array((mask.length + 7) >> 3);
+  for (let row = 0; row < mask.length; row++) bits[row >> 3] |= mask[row] << (row & 7);
+  return bits.buffer;
+}
+
+/** JSON whose runs of bytes are references into a list. */
+export function decode<T>(json: string, buffers: DataView[]): T {
+  if (!buffers.length) return JSON.parse(json);
+  return JSON.parse(
+    json,
+    (_, value) => value?.$buffer === undefined ? value : buffers[value.$buffer],
+  );
+}

@@ -1,0 +1,166 @@
+import { pack, unpack } from "./binary.ts";
+import { Kernel } from "./kernel.ts";
+import type { Colouring, Commands, Frame, Key, Model, State, View } from "./protocol.ts";
+import { type Combine, Selection } from "./selection.ts";
+import { inTurn, Signal } from "./signal.ts";
+import { Source } from "./source.ts";
+
+export type Tool = "box" | "lasso" | "pan";
+
+export const newId = (): string => Math.random().toString(36).slice(2);
+
+/** What all the views of one widget share. */
+export class Store {
+  readonly charts: State["_charts"];
+  readonly kernel: Kernel | null;
+  readonly source: Source;
+  readonly table;
+  readonly data;
+  readonly status;
+  readonly controls;
+  readonly earlier;
+  readonly complaint;
+  readonly rivals;
+  /** The frame on screen, which after Pause need not be the last one received. */
+  readonly frame = new Signal<Frame | undefined>(undefined);
+  /** The frame, but only once the map has come to rest: what slow panels follow. */
+  readonly still = new Signal<Frame | undefined>(undefined);
+  readonly view: Signal<View | undefined>;
+  readonly hollow = new Signal<Uint8Array>(new Uint8Array());
+  /** Follows a drag as it goes; `chosen` changes when the drag ends. */
+  readonly selection = new Signal(new Selection(new Uint8Array()));
+  readonly chosen = new Signal(this.selection.value);
+  readonly tool = new Signal<Tool>("box");
+  readonly combine = new Signal<Combine>("replace");
+
+  #model: Model;
+  #origin = newId();
+  #pausing = 0;
+  #viewsInFlight = 0;
+
+  constructor(model: Model, live: boolean) {
+    this.#model = model;
+    this.charts = model.get("_charts");
+    this.kernel = live ? new Kernel(model) : null;
+    this.source = new Source(this.kernel);
+    this.#on("_data", () => this.source.load(model.get("_data")));
+    this.table = this.#mirror("_table");
+    this.data = this.#mirror("_data");
+    this.status = this.#mirror("_status");
+    this.controls = this.#mirror("_controls");
+    this.earlier = this.#mirror("_earlier");
+    this.complaint = this.#mirror("_complaint");
+    this.rivals = model.get("_rivals");
+    this.view = new Signal(model.get("_view") ?? undefined);
+    this.#on("_view", () => this.#takeView());
+    this.#on("_table", () => {
+      const table = this.table.value;
+      if (table) this.hollow.value = unpack(table.incomplete, table.rows);
+      if (this.selection.value.mask.length !== this.size) this.#takeSelection();
+      this.#takeFrame();
+    });
+    this.#on("_selection", () => {
+      if (model.get("_selection")?.origin !== this.#origin) this.#takeSelection();
+    });
+    this.#on("_status", () => this.#takeFrame());
+    model.on("change:_frame", () => {
+      this.kernel?.notify({ type: "received", serial: model.get("_frame")!.serial });
+      this.#takeFrame();
+    });
+  }
+
+  get size(): number {
+    return this.table.value?.rows ?? 0;
+  }
+
+  #on(name: keyof State, listener: () => void): void {
+    this.#model.on(`change:${name}`, listener);
+    listener();
+  }
+
+  #mirror<K extends keyof State>(name: K): Signal<State[K] | undefined> {
+    const signal = new Signal<State[K] | undefined>(undefined);
+    this.#on(name, () => signal.value = this.#model.get(name) ?? undefined);
+    return signal;
+  }
+
+  #takeFrame(): void {
+    const frame = this.#model.get("_frame"), status = this.status.value;
+    if (!frame || frame.xy.byteLength !== 8 * this.size || this.#pausing) return;
+    const wanted = !status || status.playing || status.target === frame.number;
+    if (wanted || !this.frame.value) this.frame.value = frame;
+    if (wanted && !status?.playing) this.still.value = frame;
+  }
+
+  #takeView(): void {
+    const view = this.#model.get("_view");
+    if (view && !this.#viewsInFlight && JSON.stringify(view) !== JSON.stringify(this.view.value)) {
+      this.view.value = view;
+    }
+  }
+
+  #takeSelection(): void {
+    const bits = this.#model.get("_selection")?.bits;
+    const fits = bits?.byteLength === (this.size + 7) >> 3;
+    const selection = new Selection(fits ? unpack(bits, this.size) : new Uint8Array(this.size));
+    this.selection.value = this.chosen.value = selection;
+  }
+
+  /** Resolves once Python has obeyed, or is known to be gone. */
+  async command<C extends keyof Commands>(
+    name: C,
+    given: Commands[C],
+    buffers?: ArrayBuffer[],
+  ): Promise<void> {
+    const at = this.status.value?.playing ? this.frame.value?.number ?? null : null;
+    // The map stops under the user's finger, whatever frames are still on their way.
+    const stops = Number(name === "pause" || name === "step");
+    this.#pausing += stops;
+    const message = { type: "command", name, at, arguments: given };
+    await this.kernel?.request(message, buffers).catch(() => {});
+    this.#pausing -= stops;
+    if (stops) this.#takeFrame();
+  }
+
+  select(selection: Selection): void {
+    // Sent first, so that Python knows the selection by the time a panel asks about it.
+    this.command("select", { size: this.size, origin: this.#origin }, [pack(selection.mask)]);
+    this.selection.value = this.chosen.value = selection;
+  }
+
+  clearSelection(): void {
+    this.select(Selection.of(this.size, []));
+  }
+
+  async changeView(view: Partial<View>): Promise<void> {
+    this.#viewsInFlight++;
+    const obeyed = this.command("view", { view });
+    this.view.value = { ...this.view.value!, ...view };
+    await obeyed;
+    this.#viewsInFlight--;
+  }
+
+  /** The colouring that one of the view's keys names, kept up to date. */
+  colouring(life: AbortSignal, which: "colour" | "linkedColour"): Signal<Colouring | undefined> {
+    const signal = new Signal<Colouring | undefined>(undefined);
+    let key: Key | undefined;
+    const fetch = inTurn(async () => {
+      const unused = which === "linkedColour" && this.view.value?.linked !== "map";
+      if (key === undefined || unused) return;
+      const colouring = await this.source.ask("colouring", { key }).catch(() => undefined);
+      if (colouring?.codes.byteLength === this.size) signal.value = colouring;
+    });
+    let linked: string | undefined;
+    const follow = () => {
+      const view = this.view.value;
+      if (view?.[which] === key && view?.linked === linked) return;
+      [key, linked] = [view?.[which], view?.linked];
+      fetch();
+    };
+    this.view.watch(follow, life);
+    this.data.watch(fetch, life);
+    this.frame.watch(() => key === "(error)" && fetch(), life);
+    follow();
+    return signal;
+  }
+}

@@ -1,0 +1,115 @@
+import { svg } from "../dom.ts";
+import type { Combine } from "../model/selection.ts";
+import { effect, type Signal } from "../model/signal.ts";
+import type { Tool } from "../model/store.ts";
+import { inBox, inLasso, nearest, type Pixel } from "./picking.ts";
+import type { Scatter } from "./scatter.ts";
+
+const CLICK_PIXELS = 4;
+const KEY_PAN_PIXELS = 40;
+export const ZOOM_STEP = 1.5;
+
+/** What a plot's owner does with the user's gestures. `how` is null when no key was held. */
+export interface Handlers {
+  tool: Signal<Tool>;
+  brush(points: Uint8Array, how: Combine | null, done: boolean): void;
+  click(point: number | null, how: Combine | null): void;
+  hover?(found: { row: number; sharing: number } | null, event: PointerEvent): void;
+}
+
+const held = (event: MouseEvent): Combine | null =>
+  event.altKey ? "subtract" : event.shiftKey ? "add" : null;
+
+/** A plain drag selects. The wheel zooms only with Ctrl or ⌘, so the page still scrolls. */
+export function attachGestures(
+  life: AbortSignal,
+  plot: Scatter,
+  label: string,
+  handlers: Handlers,
+) {
+  const { surface } = plot, outline = svg("path");
+  surface.append(svg("svg", { class: "mds-outline" }, outline));
+  Object.assign(surface, { tabIndex: 0, role: "application", ariaLabel: label });
+  surface.ariaDescription = "Arrows pan, plus and minus zoom, 0 fits, Enter selects all in view.";
+  effect(life, [handlers.tool], () => surface.dataset.tool = handlers.tool.value);
+
+  const pixelOf = (event: MouseEvent): Pixel => {
+    const box = surface.getBoundingClientRect();
+    return [event.clientX - box.left, event.clientY - box.top];
+  };
+  let drag: { path: Pixel[]; tool: Tool; how: Combine | null; begun: boolean } | null = null;
+
+  const brush = (done: boolean) => {
+    const { path, tool, how } = drag!, from = path[0], to = path.at(-1)!;
+    const corners = tool === "lasso" ? path : [from, [to[0], from[1]], to, [from[0], to[1]]];
+    outline.setAttribute("d", done ? "" : `M${corners.join("L")}Z`);
+    const { xy, viewport } = plot;
+    handlers.brush(
+      tool === "lasso" ? inLasso(xy, viewport, path) : inBox(xy, viewport, from, to),
+      how,
+      done,
+    );
+  };
+
+  surface.onpointerdown = (event) => {
+    if (event.button > 1) return;
+    surface.setPointerCapture(event.pointerId);
+    const tool = event.button === 1 ? "pan" : handlers.tool.value;
+    drag = { path: [pixelOf(event)], tool, how: held(event), begun: false };
+    handlers.hover?.(null, event);
+  };
+  // The notebook would take a shift-click for a selection of cells.
+  surface.onmousedown = (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+    surface.focus({ preventScroll: true, focusVisible: false } as FocusOptions);
+  };
+  surface.onpointermove = (event) => {
+    const pixel = pixelOf(event);
+    if (!drag) return handlers.hover?.(nearest(plot.xy, plot.viewport, pixel), event);
+    const [first, last] = [drag.path[0], drag.path.at(-1)!];
+    drag.begun ||= Math.hypot(pixel[0] - first[0], pixel[1] - first[1]) > CLICK_PIXELS;
+    if (!drag.begun) return;
+    drag.path.push(pixel);
+    if (drag.tool === "pan") {
+      plot.look(plot.viewport.panned(pixel[0] - last[0], pixel[1] - last[1]));
+    } else brush(false);
+  };
+  surface.onpointerup = surface.onpointercancel = (event) => {
+    if (drag?.begun && drag.tool !== "pan") brush(true);
+    else if (drag && !drag.begun && event.type === "pointerup") {
+      const found = nearest(plot.xy, plot.viewport, drag.path[0]);
+      if (found || drag.tool !== "pan") handlers.click(found?.row ?? null, drag.how);
+    }
+    drag = null;
+  };
+  surface.onpointerleave = (event) => handlers.hover?.(null, event);
+  surface.ondblclick = () => plot.look(null);
+  surface.addEventListener("wheel", (event) => {
+    if (!event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    const turn = Math.max(-40, Math.min(40, event.deltaY * (event.deltaMode ? 16 : 1)));
+    plot.look(plot.viewport.zoomed(Math.exp(-turn / 150), ...pixelOf(event)));
+  }, { passive: false });
+
+  surface.onkeydown = (event) => {
+    const { viewport, xy } = plot, step = KEY_PAN_PIXELS;
+    const actions: Record<string, () => void> = {
+      ArrowLeft: () => plot.look(viewport.panned(step, 0)),
+      ArrowRight: () => plot.look(viewport.panned(-step, 0)),
+      ArrowUp: () => plot.look(viewport.panned(0, step)),
+      ArrowDown: () => plot.look(viewport.panned(0, -step)),
+      "+": () => plot.look(viewport.zoomed(ZOOM_STEP)),
+      "=": () => plot.look(viewport.zoomed(ZOOM_STEP)),
+      "-": () => plot.look(viewport.zoomed(1 / ZOOM_STEP)),
+      "0": () => plot.look(null),
+      Enter: () =>
+        handlers.brush(inBox(xy, viewport, [0, 0], [viewport.width, viewport.height]), null, true),
+      Escape: () => handlers.click(null, "replace"),
+    };
+    if (!Object.hasOwn(actions, event.key) || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    actions[event.key]();
+  };
+}

@@ -1,0 +1,52 @@
+import { scale } from "vega";
+import type { AxisScale } from "../model/protocol.ts";
+
+export type Range = [number, number];
+export type Tick = [number, string];
+/** The ticks for a range that is so many pixels long. */
+export type Ticker = (range: Range, pixels: number) => Tick[];
+
+function label(value: number, step: number): string {
+  const size = Math.abs(value);
+  if (size && (size >= 1e5 && step >= 1e3 && size < 1e15)) {
+    return value.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 6 });
+  }
+  const rounded = Number(value.toPrecision(12));
+  return (size && (size < 1e-4 || size >= 1e15) ? rounded.toExponential() : String(rounded))
+    .replace("-", "−");
+}
+
+/** Round numbers some pixels apart, on an axis where position p stands for low + p × span. */
+export function numberTicks(span = 1, low = 0, apart = 64, least = 0): Ticker {
+  return ([from, to], pixels) => {
+    const rough = Math.max(least, (to - from) * span * apart / pixels);
+    const power = 10 ** Math.floor(Math.log10(rough));
+    const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough * 0.75)!;
+    const first = Math.ceil((low + from * span) / step), ticks: Tick[] = [];
+    for (let index = 0; index < 60; index++) {
+      const value = (first + index) * step, position = (value - low) / span;
+      if (!(position <= to)) break;
+      ticks.push([position, label(value, step)]);
+    }
+    return ticks;
+  };
+}
+
+function dateTicks(span: number, low: number): Ticker {
+  return (range, pixels) => {
+    const dates = scale("utc")().domain(range.map((position) => low + position * span));
+    const wanted = Math.max(2, Math.round(pixels / 80)), format = dates.tickFormat(wanted);
+    return dates.ticks(wanted).map((date: Date) => [(+date - low) / span, format(date)]);
+  };
+}
+
+/** A column's own scale, if it has one, and its labels. */
+export function columnTicks(axis: AxisScale | null, marks: Tick[], apart: number): Ticker {
+  const span = 2 * (axis?.halfSpan ?? 0);
+  const scaled = axis &&
+    (axis.date ? dateTicks(span, axis.low) : numberTicks(span, axis.low, apart));
+  return (range, pixels) => [
+    ...marks.filter(([position]) => position >= range[0] && position <= range[1]),
+    ...(scaled?.(range, pixels) ?? []).filter(([position]) => position > -0.03 || !marks.length),
+  ];
+}

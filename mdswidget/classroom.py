@@ -1,0 +1,107 @@
+"""A generation opened up: its population, the making of a child, and AGPG's assembly.
+
+Nothing is recorded for this. Each step is taken again by the engine's own operators, from the
+generation's own parents and random numbers. Lengths are in the distances' unit.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mdswidget.analysis.text import text
+from mdswidget.arrays import Floats, Points, Rows
+from mdswidget.generation import Generation
+from mdswidget.search.agp import Agp
+from mdswidget.search.breeding import Birth
+from mdswidget.search.projections import Axis
+from mdswidget.search.skeleton import Skeleton
+
+
+@dataclass(frozen=True)
+class Individual:
+    points: Points
+    fitness: float
+    elite: bool  # Whether it goes on unchanged to the next generation
+    origin: str
+    child: int | None  # Which of this generation's children it is
+
+
+@dataclass(frozen=True)
+class Making:
+    """One child step by step. `maps` and `fitness` go by step, from "P" and "Q" on."""
+
+    birth: Birth
+    maps: dict[str, Points]
+    fitness: dict[str, float]
+    sums: Floats  # [S(O), S(P), S(Q)] for each row
+    true: tuple[float, float, float] | None  # δ(a,b), δ(a,c), δ(b,c), if there was a mutation
+    radius: float
+
+
+def agp_of(generation: Generation) -> Agp | None:
+    """The population at work in this generation: of all the rows, or of AGPG's skeleton."""
+    state = generation.state.agp if isinstance(generation.state, Skeleton) else generation.state
+    return state if isinstance(state, Agp) else None
+
+
+def _required(generation: Generation) -> Agp:
+    if (agp := agp_of(generation)) is None:
+        raise ValueError(f"A generation in the phase {generation.phase!r} has no population.")
+    return agp
+
+
+def bred_rows(generation: Generation) -> Rows:
+    """The positions of the rows that each individual maps."""
+    return _required(generation).habitat.rows
+
+
+def population(generation: Generation) -> list[Individual]:
+    """The generation's maps, the fittest first."""
+    agp, elite = _required(generation), generation.options.settings().elite
+
+    def axis_name(axis: Axis) -> str:
+        problem = generation.problem
+        if axis.pivot or problem.table is None:
+            return f"distance to {text(problem.frame.index[axis.number])}"
+        return text(problem.table.used[axis.number].name)
+
+    def origin(rank: int) -> tuple[str, int | None]:
+        if agp.axes is not None:
+            axes = agp.axes[rank]
+            return " × ".join(map(axis_name, axes)) if axes else "shaken copy of the best", None
+        if agp.brood is None or agp.origin is None:
+            return "the map so far", None
+        child = int(agp.origin[rank]) - agp.brood.elite
+        return (f"child {child + 1}", child) if child >= 0 else ("kept", None)
+
+    maps, _, fitness = agp.population
+    return [
+        Individual(maps[rank], float(fitness[rank]), rank < elite, *origin(rank))
+        for rank in range(len(maps))
+    ]
+
+
+def making_of(generation: Generation, child: int = 0) -> Making:
+    """How one of this generation's children came from the generation before."""
+    agp = _required(generation)
+    brood = agp.brood
+    if brood is None or not 0 <= child < len(brood.draws):
+        count = 0 if brood is None else len(brood.draws)
+        raise ValueError(f"Generation {generation.number} has {count} children, numbered from 0.")
+    birth, parents = brood.birth(child), brood.parents
+    maps = {"P": parents.maps[birth.p], "Q": birth.q_map, "crossover": birth.crossed}
+    true = None
+    if birth.trio[0] >= 0:
+        points = birth.crossed
+        for name, row in zip("abc", birth.trio, strict=True):
+            maps[name] = points = points.copy()
+            points[row] = birth.mutated[row]
+        distances, trio = agp.habitat.distances, agp.habitat.rows[list(birth.trio)]
+        between = distances.between(trio, trio) / distances.unit
+        true = float(between[0, 1]), float(between[0, 2]), float(between[1, 2])
+    if brood.settings.refine:
+        maps["refinement"] = brood.refined(child, birth.mutated)
+    scores = agp.habitat.scored(np.array(list(maps.values())), brood.settings).fitness
+    sums = np.array([agp.habitat.sums, parents.sums[birth.p], parents.sums[birth.q]])
+    fitness = dict(zip(maps, scores.tolist(), strict=True))
+    return Making(birth, maps, fitness, sums, true, brood.settings.mutation_radius)

@@ -1,0 +1,85 @@
+"""How a Comparison shows in a notebook: linked maps, and plain pictures for want of a kernel."""
+
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import anywidget
+import numpy as np
+
+from mdswidget.charts import colours, display
+from mdswidget.charts.extent import Extent
+from mdswidget.charts.live import specifications
+from mdswidget.export.bundle import asset
+from mdswidget.export.page import frame_of
+from mdswidget.export.scene import Scene
+from mdswidget.widget.messages import reply
+from mdswidget.widget.widget import in_kernel, synced
+
+if TYPE_CHECKING:
+    from mdswidget.comparison import Comparison
+
+_PICTURE_WIDTH = 170
+
+
+class ComparisonView(anywidget.AnyWidget):
+    _esm = synced()
+    _css = synced()
+    _charts = synced()
+    _table = synced()
+    _data = synced()
+    _view = synced()
+    _rivals = synced()
+
+    def __init__(self, comparison: "Comparison") -> None:
+        results = comparison.embeddings
+        first = next(iter(results.values()))
+        self._scene = scene = Scene(first.problem, first.options, names=False)
+        view = scene.first_view(None) | {"x": None, "y": None}
+        rivals = [
+            {"method": name, "error": line["error"]}
+            | ({"seconds": line["seconds"], **frame_of(results[name])} if name in results else {})
+            for name, line in comparison.scores.iterrows()
+        ]
+        super().__init__(
+            _esm=asset("widget.js"),
+            _css=asset("widget.css"),
+            _charts=specifications(),
+            _table=scene.describe(),
+            _data=scene.data(view, whole=scene.is_small),
+            _view=view,
+            _rivals=rivals,
+        )
+        self.on_msg(self._receive)
+
+    def _receive(self, _: object, message: dict[str, Any], _buffers: object) -> None:
+        def answer() -> object:
+            arguments = message["arguments"]
+            if message["name"] == "rows":
+                return self._scene.rows(np.array(arguments["positions"], np.intp))
+            return self._scene.colouring(arguments["key"]) if message["type"] == "ask" else None
+
+        if "id" in message:
+            reply(self.send, message["id"], answer)
+
+
+def _pictures(comparison: "Comparison") -> str:
+    results, figures = comparison.embeddings, []
+    first = next(iter(results.values()))
+    colouring, hollow = colours.named(first, None), first.problem.missing_cells > 0
+    extent = Extent.of(np.concatenate([result.points for result in results.values()]))
+    for name, line in comparison.scores.iterrows():
+        body = display.markup(line["error"])
+        if name in results:
+            png = display.picture(results[name].points, colouring, hollow, extent)
+            body = f"STRESS {line['stress']:.4f}, {line['seconds']:.2g} s<br>"
+            body += display.image_tag(png, f"The map by {name}", _PICTURE_WIDTH)
+        style = f"display:inline-block;vertical-align:top;width:{_PICTURE_WIDTH}px;margin:4px"
+        figures.append(f'<div style="{style}"><b>{escape(str(name))}</b><br>{body}</div>')
+    return f"<div>{''.join(figures)}<br>{display.legend(colouring)}</div>"
+
+
+def mimebundle(comparison: "Comparison") -> dict[str, Any]:
+    if not comparison.embeddings:
+        return {"text/plain": repr(comparison), "text/html": comparison.scores.to_html()}
+    live = ComparisonView(comparison)._repr_mimebundle_() if in_kernel() else None
+    return {**(live[0] if live else {}), "text/plain": repr(comparison), "text/html": _pictures(comparison)}

@@ -1,0 +1,61 @@
+"""Fitness by generation, for this run and for a few before it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mdswidget.export.scene import Payload
+from mdswidget.options import READING, Options
+from mdswidget.widget.tape import Tape
+
+_MOST_POINTS = 150
+_MOST_EARLIER = 4
+
+
+def thinned(curve: list[tuple[float, float]], last: int) -> bytes:
+    """Generation, best and average, at no more points than a small chart can show."""
+    numbers = [*range(0, last, 1 << (last // _MOST_POINTS).bit_length()), last]
+    return np.array([(number, *curve[number]) for number in numbers], np.float32).tobytes()
+
+
+class _Run(NamedTuple):
+    options: Options
+    curve: bytes
+
+
+class EarlierRuns:
+    def __init__(self) -> None:
+        self._runs: list[_Run] = []
+
+    def remember(self, tape: Tape, last: int) -> None:
+        last = min(last, tape.reached)
+        if last > 0:
+            run = _Run(tape.setup_after(last - 1).options, thinned(tape.curve, last))
+            others = [old for old in self._runs if old.curve != run.curve]
+            self._runs = [*others, run][-_MOST_EARLIER:]
+
+    def clear(self) -> None:
+        self._runs = []
+
+    def describe(self, now: Options) -> list[Payload]:
+        return [{"label": _what_differed(run.options, now), "curve": run.curve} for run in self._runs]
+
+
+def _what_differed(then: Options, now: Options) -> str:
+    old, new = resolved(then), resolved(now)
+    names = [name for name in then.differences(now) if name in READING or old[name] != new[name]]
+    parts = []
+    for name in names:
+        if name == "refine":
+            parts.insert(0, "refined" if then.refine else "as in the thesis")
+        elif name in READING - {"metric"}:
+            parts.append("other weights" if name == "weights" else "other columns")
+        else:
+            parts.append(f"{name.replace('_', ' ')} {old[name]}")
+    return ", ".join(dict.fromkeys(parts)) or "same settings"
+
+
+def resolved(options: Options) -> Payload:
+    """The options with the defaults that are in force filled in."""
+    settings = vars(options.settings())
+    return {name: settings.get(name, value) for name, value in vars(options).items()}

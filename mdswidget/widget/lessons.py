@@ -1,0 +1,98 @@
+"""The Learn tab's answers: the classroom's views of a generation, packed for the browser."""
+
+from functools import reduce
+
+import numpy as np
+
+from mdswidget import classroom
+from mdswidget.export.scene import Payload, Scene, pack_points
+from mdswidget.generation import Generation
+from mdswidget.measure.fit import measure
+from mdswidget.search.agpg import Agpg, assembled
+
+_MOST_POINTS = 200_000
+_MOST_INDIVIDUALS = 60
+_SUMS_SHOWN = 6
+_MOST_ASSEMBLED_ROWS = 20_000
+
+
+def population(generation: Generation) -> Payload | None:
+    if classroom.agp_of(generation) is None:
+        return None
+    rows, individuals = classroom.bred_rows(generation), classroom.population(generation)
+    shown = individuals[: min(_MOST_INDIVIDUALS, _MOST_POINTS // len(rows))]
+    return {
+        "generation": generation.number,
+        "rows": rows.astype(np.uint32).tobytes(),
+        "size": len(individuals),
+        "individuals": [{**vars(one), "points": pack_points(one.points)} for one in shown],
+    }
+
+
+def child(generation: Generation, scene: Scene, number: int) -> Payload | None:
+    agp = classroom.agp_of(generation)
+    if agp is None or agp.brood is None:
+        return None
+    number = min(number, len(agp.brood.draws) - 1)
+    making, rows = classroom.making_of(generation, number), classroom.bred_rows(generation)
+    birth, unit = making.birth, generation.problem.distances.unit
+    # Rows from each parent, so that the table shows the rule both ways.
+    sides = (np.flatnonzero(birth.from_p), np.flatnonzero(~birth.from_p))
+    shown = np.sort(np.concatenate([side[: _SUMS_SHOWN // 2] for side in sides]))
+    names, trio = scene.index_texts(rows[shown]), list(birth.trio)
+    return {
+        "generation": generation.number,
+        "child": number,
+        "children": len(agp.brood.draws),
+        "rows": rows.astype(np.uint32).tobytes(),
+        "parents": [birth.p, birth.q],
+        "maps": {step: pack_points(points) for step, points in making.maps.items()},
+        "fitness": making.fitness,
+        "fromP": birth.from_p.tobytes(),
+        "sums": [
+            {"name": name, "row": int(row), "sums": (making.sums[:, row] * unit).tolist()}
+            for name, row in zip(names, shown, strict=True)
+        ],
+        "mutation": making.true
+        and {
+            "rows": trio,
+            "names": scene.index_texts(rows[trio]),
+            "true": making.true,
+            "radius": making.radius,
+        },
+        "unit": unit,
+    }
+
+
+def assembly(generation: Generation) -> Payload | None:
+    """A finished, unrefined AGPG taken apart again, and what refining its map gives."""
+    state, distances = generation.state, generation.problem.distances
+    if not isinstance(state, Agpg) or generation.remaining or distances.size > _MOST_ASSEMBLED_ROWS:
+        return None
+    refining = generation.onward({generation.number: {"refine": True, "generations": 10}})
+    refined = reduce(lambda _, later: later, refining)
+
+    def stress(count: int) -> float:
+        points = assembled(distances.size, state.groups, state.targets, state.pieces[:count])
+        return measure(distances, points).value(rescaled=False)
+
+    count = len(state.groups)
+    shown = [*range(min(count, 8) + 1), count] if count > 8 else list(range(count + 1))
+    return {
+        "plain": pack_points(state.plain),
+        "groups": [
+            {
+                "rows": group.rows.astype(np.uint32).tobytes(),
+                "corners": group.corners.tolist(),
+                "target": pack_points(target),
+                "own": pack_points(piece.points),
+                "origin": [piece.motion.origin.real, piece.motion.origin.imag],
+                "turn": float(np.angle(piece.motion.turn)),
+                "mirror": bool(piece.motion.mirror),
+            }
+            for group, target, piece in zip(state.groups, state.targets, state.pieces, strict=True)
+        ],
+        "stages": [{"placed": placed, "stress": stress(placed)} for placed in shown],
+        "refined": pack_points(refined.state.points),
+        "refinedStress": refined.stress,
+    }

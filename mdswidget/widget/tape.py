@@ -1,0 +1,91 @@
+"""The record of one run: what was changed when, and a bounded number of its generations."""
+
+from bisect import bisect_right
+from typing import Any, NamedTuple
+
+from mdswidget.generation import Generation
+from mdswidget.options import READING, Options
+from mdswidget.problem import Problem
+from mdswidget.search.methods import check_size
+
+_MOST_KEPT = 1_000
+_MOST_BYTES = 96_000_000
+
+
+class Setup(NamedTuple):
+    """Options, and the table as they have it read."""
+
+    options: Options
+    problem: Problem
+
+    def changed(self, change: dict[str, Any]) -> "Setup":
+        """Raises whatever the engine would raise on meeting this change."""
+        options = self.options.changed(change)
+        check_size(options.method, self.problem.size, options.settings())
+        reread = options.differences(self.options).keys() & READING
+        return Setup(options, self.problem.reread(options) if reread else self.problem)
+
+
+class Tape:
+    """A generation that is not kept is made again from an earlier one, and comes out the same."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.first = setup
+        self.changes: dict[int, dict[str, Any]] = {}
+        self.curve: list[tuple[float, float]] = []
+        self.ended = False
+        self._setups: dict[int, Setup] = {}
+        self._kept: list[Generation] = []
+        self._bytes = 0
+        self._spacing = 1
+
+    @property
+    def reached(self) -> int:
+        """The furthest generation made so far; -1 before the first."""
+        return len(self.curve) - 1
+
+    def setup_after(self, number: int) -> Setup:
+        """What is in force for going on from a generation."""
+        passed = [at for at in self._setups if at <= number]
+        return self._setups[max(passed)] if passed else self.first
+
+    def latest(self, number: int) -> Generation | None:
+        """The last kept generation that is not after this one."""
+        place = bisect_right(self._kept, number, key=lambda generation: generation.number)
+        return self._kept[place - 1] if place else None
+
+    def append(self, generation: Generation) -> None:
+        record = generation.record
+        self.curve.append((record.best, record.average))
+        if self._kept and self._kept[-1].number % self._spacing:
+            self._bytes -= self._kept.pop().state.nbytes
+        self._kept.append(generation)
+        self._bytes += generation.state.nbytes
+        if len(self._kept) > _MOST_KEPT or (self._bytes > _MOST_BYTES and len(self._kept) > 3):
+            self._spacing *= 2
+            self._keep([g for g in self._kept if g.number % self._spacing == 0 or g is generation])
+
+    def branch(self, number: int, setup: Setup) -> None:
+        """Go on from a generation under another setup, and forget what came after it."""
+        self.changes = {at: change for at, change in self.changes.items() if at < number}
+        self._setups = {at: old for at, old in self._setups.items() if at < number}
+        self.changes[number] = setup.options.differences(self.setup_after(number).options)
+        self._setups[number] = setup
+        self.curve = self.curve[: number + 1]
+        self._keep([generation for generation in self._kept if generation.number <= number])
+        self.ended = False
+
+    def release(self, keep: Generation | None) -> None:
+        """Give back the memory of a run that nobody is looking at."""
+        for generation in self._kept:
+            generation.state.release()
+        wanted = {0, self.reached}
+        kept = {g.number: g for g in self._kept if g.number in wanted}
+        if keep is not None:
+            keep.state.release()
+            kept[keep.number] = keep
+        self._keep([kept[number] for number in sorted(kept)])
+
+    def _keep(self, generations: list[Generation]) -> None:
+        self._kept = generations
+        self._bytes = sum(generation.state.nbytes for generation in generations)
