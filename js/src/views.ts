@@ -21,7 +21,7 @@ import { tabs } from "./panels/tabs.ts";
 import { Tooltip } from "./panels/tooltip.ts";
 import { stressReadout, transport } from "./panels/transport.ts";
 import { numberTicks } from "./plot/ticks.ts";
-import { boundsOf, union } from "./plot/viewport.ts";
+import { boundsOf } from "./plot/viewport.ts";
 
 export function mount(host: HTMLElement, store: Store, life: AbortSignal): void {
   const context = {
@@ -31,8 +31,13 @@ export function mount(host: HTMLElement, store: Store, life: AbortSignal): void 
     colouring: store.colouring(life, "colour"),
   };
   const parts = store.rivals ? comparison(context) : store.kernel ? widget(context) : page(context);
-  // Keys belong to the widget while it has the focus, not to the notebook's shortcuts.
-  const attributes = { class: "mds", "data-lm-suppress-shortcuts": "true" };
+  // Plain keys belong to the widget while it has the focus. The notebook would take the arrows for
+  // itself, and "d, d" would delete the cell.
+  const onkeydown = (event: KeyboardEvent) => {
+    const command = event.ctrlKey || event.metaKey || (event.shiftKey && event.key === "Enter");
+    if (!command) event.stopPropagation();
+  };
+  const attributes = { class: "mds", onkeydown };
   const root = h("div", attributes, ...parts, footer(context), context.tooltip.element);
   host.append(root);
   life.addEventListener("abort", () => root.remove());
@@ -77,13 +82,15 @@ function page(context: Context): HTMLElement[] {
 function comparison(context: Context): HTMLElement[] {
   const rivals = context.store.rivals!, margins = { left: 1, top: 1, right: 1, bottom: 1 };
   const maps = rivals.map((rival) => rival.xy && oriented(rival as MapData));
-  const bounds = union(maps.flatMap((xy) => xy ? [boundsOf(xy)] : []));
-  const figures = rivals.map(({ method, error, stress, estimate, seconds, unit }, at) => {
+  const [left, right] = boundsOf(maps.find(Boolean)!).x, side = right - left || 1;
+  const figures = rivals.map(({ method, error, stress, estimate, seconds }, at) => {
     const xy = maps[at], title = h("b", {}, method);
     if (!xy) return h("figure", {}, h("figcaption", {}, title), hint(error));
     const plot = rowsPlot(context, `Map by ${method}`, context.colouring, true, margins);
-    plot.tickers = [numberTicks(unit), numberTicks(unit)];
-    plot.moveTo(xy, 0, bounds);
+    // Each map fills its panel, and the squares of the grid are the same length in all.
+    const grid = numberTicks(1, 0, 0, side / 5);
+    plot.tickers = [grid, grid];
+    plot.moveTo(xy);
     const score = `STRESS ${estimate ? "≈" : ""}${stress!.toFixed(4)} · ${
       Number(seconds!.toPrecision(2))
     } s`;

@@ -30,6 +30,7 @@ def _position(axis: str) -> dict[str, Any]:
         "axis": alt.Axis(
             title=None,
             values=alt.ExprRef(f"{axis}Ticks"),
+            tickCount=100,  # Or Vega would thin the list.
             labelExpr=f"{axis}Labels[indexof({axis}Ticks, datum.value)]",
             labelColor=alt.ExprRef("faint"),
             gridColor=alt.ExprRef("grid"),
@@ -67,18 +68,24 @@ def _finished(first: alt.Chart, *others: alt.Chart) -> dict[str, Any]:
 
 
 def scatter() -> dict[str, Any]:
-    """Points, lines between some of them, and text beside some."""
+    """Points, and for some of them lines, rings and text."""
     looks = {
         "stroke": alt.Stroke("edge:N", scale=None),
         "fill": alt.Fill("fill:N", scale=None),
         "opacity": alt.Opacity("opacity:Q", scale=None),
     }
     ends, words = {"x2": alt.X2("x2"), "y2": alt.Y2("y2")}, {"text": alt.Text("text:N")}
-    label = {"align": "left", "dx": 6, "fontSize": 11, "limit": 120}
+    label = {
+        "align": alt.ExprRef("datum.left ? 'right' : 'left'"),
+        "dx": alt.ExprRef("datum.left ? -7 : 7"),
+        "fontSize": 11,
+        "limit": 120,
+    }
     halo = {"stroke": alt.ExprRef("paper"), "strokeWidth": 3, "strokeJoin": "round"}
     return _finished(
         _layer("points", "point", looks, size=alt.ExprRef("pointSize"), strokeWidth=1.3),
         _layer("links", "rule", ends, color=alt.ExprRef("ink"), opacity=0.6),
+        _layer("rings", "point", {}, color=alt.ExprRef("ink"), size=130, strokeWidth=1.5),
         _layer("labels", "text", words, **label, **halo),
         _layer("labels", "text", words, **label, color=alt.ExprRef("ink")),
     )

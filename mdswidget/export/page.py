@@ -32,7 +32,8 @@ _PAGE = Template("""<!doctype html>
 <script type="module">
 const text = (id) => document.getElementById(id).textContent;
 const code = Uint8Array.from(atob(text("bundle")), (letter) => letter.charCodeAt(0));
-const { mountPage } = await import(URL.createObjectURL(new Blob([code], { type: "text/javascript" })));
+const module = new Blob([code], { type: "text/javascript" });
+const { mountPage } = await import(URL.createObjectURL(module));
 mountPage(document.querySelector("main"), text("state"), text("buffers"));
 </script>
 </html>

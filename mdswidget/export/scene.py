@@ -81,12 +81,13 @@ class Scene:
 
     def first_view(self, color: Hashable | None) -> Payload:
         """The colour, and the two numeric columns with the most values for the linked plot."""
-        columns = self.problem.columns
+        columns, dtypes = self.problem.columns, self.problem.frame.dtypes.tolist()
         default = colours.default_column(self.problem, self.options)
 
         def merit(position: int) -> tuple[bool, bool]:
             column = columns[position]
-            many = column.kind == "numeric" and len(np.unique(column.values[:200])) > 10
+            plain = dtypes[position].kind != "M"
+            many = plain and column.kind == "numeric" and len(np.unique(column.values[:200])) > 10
             return column.kind != "ignore", many
 
         best = sorted(range(len(columns)), key=merit, reverse=True)[:2]
@@ -107,7 +108,9 @@ class Scene:
             return pack_colouring(colours.of_missing_cells(self.problem))
         if key == colours.GROUPS and self.groups is not None:
             return pack_colouring(colours.of_view("groups", self.groups, "in no group"))
-        return pack_colouring(colours.of_column(self.problem, key if isinstance(key, int) else None))
+        return pack_colouring(
+            colours.of_column(self.problem, key if isinstance(key, int) else None)
+        )
 
     def axis(self, position: int) -> Payload:
         """A column as positions from 0 to 1. Labels are spread a little, and missing has a lane."""
@@ -155,7 +158,9 @@ class Scene:
         naming = self.naming
         if isinstance(naming, int):
             cells = self.problem.frame.iloc[:, naming]
-            return [cell or "" for cell in cell_texts(self.problem.columns[naming], cells, positions)]
+            return [
+                cell or "" for cell in cell_texts(self.problem.columns[naming], cells, positions)
+            ]
         if naming == "given":
             return list(map(text, self.names.iloc[positions].tolist()))
         return self.index_texts(positions)
@@ -183,7 +188,9 @@ class Scene:
                 "null" if key is None else str(key): self.colouring(key)
                 for key in {*colour_keys, view["colour"]} - {colours.ERROR}
             },
-            "axes": {str(position): self.axis(position) for position in (every if whole else shown_axes)},
+            "axes": {
+                str(position): self.axis(position) for position in (every if whole else shown_axes)
+            },
             "groups": [],
             "rows": self.rows(rows) if whole else None,
             "names": self.name_texts(rows) if whole and self.naming is not None else None,
@@ -203,7 +210,9 @@ def _labelled(index: pd.Index, wanted: str) -> Mask:
 def _describe_column(column: Column, weight: float, share: float, *, label: bool) -> Payload:
     return {
         "name": text(column.name),
-        "kind": column.kind if column.kind != "numeric" or column.scale == "linear" else column.scale,
+        "kind": column.kind
+        if column.kind != "numeric" or column.scale == "linear"
+        else column.scale,
         "label": label,
         "weight": weight,
         "share": share,

@@ -168,7 +168,7 @@ class Answers:
         if groups is None:
             return as_csv(self._result)
         codes = np.nan_to_num(groups.values, nan=-1).astype(np.intp)
-        named = pd.Categorical.from_codes(codes, pd.Index(groups.levels))  # type: ignore[arg-type]
+        named = pd.Categorical.from_codes(codes, pd.Index(groups.levels))
         return as_csv(self._result, pd.Series(named))
 
     def html(self) -> bytes:

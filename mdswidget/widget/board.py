@@ -23,7 +23,7 @@ from mdswidget.widget.session import Session
 from mdswidget.widget.source import Source
 from mdswidget.widget.tape import Setup, Tape
 
-_STEADY_SPEED, _THESIS_SPEED = 4.0, 60.0
+_STEADY_SPEED, _THESIS_SPEED = 4.0, 120.0
 
 
 class Board:
@@ -79,7 +79,11 @@ class Board:
     def scene(self) -> Scene:
         setup, rows = self.session.setup, self.session.rows
         if self._scene is None or self._scene.problem is not setup.problem:
-            names = self.names if rows is None or not hasattr(self.names, "iloc") else self.names.iloc[rows]
+            names = (
+                self.names
+                if rows is None or not hasattr(self.names, "iloc")
+                else self.names.iloc[rows]
+            )
             self._scene = Scene(setup.problem, setup.options, names, self._groups_view(rows))
         return self._scene
 
@@ -165,7 +169,9 @@ class Board:
     def _send_data(self) -> None:
         self._scene = None
         groups = [{"name": name, "rows": len(rows)} for name, rows in self.groups.items()]
-        self._publish("_data", {**self.scene.data(self.view, whole=self.scene.is_small), "groups": groups})
+        self._publish(
+            "_data", {**self.scene.data(self.view, whole=self.scene.is_small), "groups": groups}
+        )
 
     def show(self, generation: Generation, points: Points, stress: float) -> None:
         unit = generation.problem.distances.unit
@@ -235,5 +241,8 @@ def _in_words(error: Exception) -> Payload:
     if isinstance(error, AmbiguousColumnError):
         return {"text": error.question, "answers": [remedy.label for remedy in error.remedies]}
     if isinstance(error, MemoryError):
-        return {"text": "The run ran out of memory. Try fewer rows or a smaller population.", "answers": []}
+        return {
+            "text": "The run ran out of memory. Try fewer rows or a smaller population.",
+            "answers": [],
+        }
     return {"text": str(error) or type(error).__name__, "answers": []}

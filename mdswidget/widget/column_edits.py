@@ -43,20 +43,24 @@ def included(setup: Setup, column: Column, wanted: bool, remembered: Any = None)
     change = _without(setup.options, column)
     if remembered not in (None, "ignore"):
         change["kinds"][column.name] = remembered
-    elif setup.changed(change).problem.columns[setup.problem.columns.index(column)].kind == "ignore":
+    elif (
+        setup.changed(change).problem.columns[setup.problem.columns.index(column)].kind == "ignore"
+    ):
         change["kinds"][column.name] = "numeric" if column.view().kind == "numeric" else "nominal"
     return change
 
 
 def ordered(setup: Setup, column: Column, order: list[int], everywhere: bool) -> Change:
-    """Put an ordinal's levels in another order; if asked, in all columns whose labels they cover."""
+    """Reorder an ordinal's levels; if asked, also in all columns whose labels they cover."""
     levels = [column.levels[code] for code in order]
     sharing = [
         other
         for other in setup.problem.columns
         if everywhere and other.kind in ("nominal", "ordinal") and set(other.levels) <= set(levels)
     ]
-    return {"kinds": {**(setup.options.kinds or {}), **{c.name: levels for c in [column, *sharing]}}}
+    return {
+        "kinds": {**(setup.options.kinds or {}), **{c.name: levels for c in [column, *sharing]}}
+    }
 
 
 def weighted(setup: Setup, column: Column, weight: float) -> Change:

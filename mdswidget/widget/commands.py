@@ -122,7 +122,9 @@ class Commands:
         self._board.view = self._board.view | view
 
     def names(self, at: int | None, naming: int | str | None) -> None:
-        self._board.set_names(self._column(naming).name if isinstance(naming, int) else bool(naming))
+        self._board.set_names(
+            self._column(naming).name if isinstance(naming, int) else bool(naming)
+        )
 
     def group(self, at: int | None, name: str) -> None:
         self._board.name_selection(name)

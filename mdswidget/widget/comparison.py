@@ -82,4 +82,8 @@ def mimebundle(comparison: "Comparison") -> dict[str, Any]:
     if not comparison.embeddings:
         return {"text/plain": repr(comparison), "text/html": comparison.scores.to_html()}
     live = ComparisonView(comparison)._repr_mimebundle_() if in_kernel() else None
-    return {**(live[0] if live else {}), "text/plain": repr(comparison), "text/html": _pictures(comparison)}
+    return {
+        **(live[0] if live else {}),
+        "text/plain": repr(comparison),
+        "text/html": _pictures(comparison),
+    }

@@ -38,13 +38,15 @@ class EarlierRuns:
         self._runs = []
 
     def describe(self, now: Options) -> list[Payload]:
-        return [{"label": _what_differed(run.options, now), "curve": run.curve} for run in self._runs]
+        return [
+            {"label": _what_differed(run.options, now), "curve": run.curve} for run in self._runs
+        ]
 
 
 def _what_differed(then: Options, now: Options) -> str:
     old, new = resolved(then), resolved(now)
     names = [name for name in then.differences(now) if name in READING or old[name] != new[name]]
-    parts = []
+    parts: list[str] = []
     for name in names:
         if name == "refine":
             parts.insert(0, "refined" if then.refine else "as in the thesis")

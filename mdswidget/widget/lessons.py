@@ -9,6 +9,7 @@ from mdswidget.export.scene import Payload, Scene, pack_points
 from mdswidget.generation import Generation
 from mdswidget.measure.fit import measure
 from mdswidget.search.agpg import Agpg, assembled
+from mdswidget.search.align import onto
 
 _MOST_POINTS = 200_000
 _MOST_INDIVIDUALS = 60
@@ -17,15 +18,22 @@ _MOST_ASSEMBLED_ROWS = 20_000
 
 
 def population(generation: Generation) -> Payload | None:
-    if classroom.agp_of(generation) is None:
+    if (agp := classroom.agp_of(generation)) is None:
         return None
     rows, individuals = classroom.bred_rows(generation), classroom.population(generation)
     shown = individuals[: min(_MOST_INDIVIDUALS, _MOST_POINTS // len(rows))]
+    maps = [one.points for one in shown]
+    # Projections keep their axes, and the thesis's crossover depends on which way round a map is.
+    if generation.options.refine and agp.axes is None:
+        maps = [onto(points, agp.points) for points in maps]
     return {
         "generation": generation.number,
         "rows": rows.astype(np.uint32).tobytes(),
         "size": len(individuals),
-        "individuals": [{**vars(one), "points": pack_points(one.points)} for one in shown],
+        "individuals": [
+            {**vars(one), "points": pack_points(points)}
+            for one, points in zip(shown, maps, strict=True)
+        ],
     }
 
 
@@ -69,7 +77,7 @@ def assembly(generation: Generation) -> Payload | None:
     state, distances = generation.state, generation.problem.distances
     if not isinstance(state, Agpg) or generation.remaining or distances.size > _MOST_ASSEMBLED_ROWS:
         return None
-    refining = generation.onward({generation.number: {"refine": True, "generations": 10}})
+    refining = generation.onward({generation.number: {"refine": True, "generations": None}})
     refined = reduce(lambda _, later: later, refining)
 
     def stress(count: int) -> float:
@@ -79,7 +87,6 @@ def assembly(generation: Generation) -> Payload | None:
     count = len(state.groups)
     shown = [*range(min(count, 8) + 1), count] if count > 8 else list(range(count + 1))
     return {
-        "plain": pack_points(state.plain),
         "groups": [
             {
                 "rows": group.rows.astype(np.uint32).tobytes(),

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from IPython.core.error import UsageError
+from IPython.core.magic import no_var_expand
 
 from mdswidget.widget.widget import MDSWidget
 
@@ -13,11 +14,7 @@ _USAGE = "%mds TABLE [--option VALUE ...], where TABLE is a variable or the path
 _COLUMN_NAMES = ("label", "color", "names")
 
 
-def mds(line: str, local_ns: dict[str, Any]) -> MDSWidget:
-    """Open a table in the widget: %mds penguins --label species --metric gower --no-refine
-
-    The table is a variable or the path of a file. Any keyword of MDSWidget is an option.
-    """
+def open_widget(line: str, variables: dict[str, Any]) -> MDSWidget:
     # Backslashes stay as they are, for Windows paths.
     lexer = shlex.shlex(line, posix=True)
     lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""
@@ -28,9 +25,9 @@ def mds(line: str, local_ns: dict[str, Any]) -> MDSWidget:
     if not words or words[0].startswith("--"):
         raise UsageError(_USAGE)
     name, *rest = words
-    if name not in local_ns and not Path(name).expanduser().exists():
+    if name not in variables and not Path(name).expanduser().exists():
         raise UsageError(f"{name!r} is neither a variable nor a file. {_USAGE}")
-    table = local_ns.get(name, name)
+    table = variables.get(name, name)
     return MDSWidget(table, **_options(rest, list(getattr(table, "columns", ()))))
 
 
@@ -65,5 +62,12 @@ def _literal(text: str) -> Any:
 
 
 def register(shell: Any) -> None:
-    vars(mds)["needs_local_scope"] = True
+    @no_var_expand
+    def mds(line: str) -> MDSWidget:
+        """Open a table in the widget: %mds penguins --label species --metric gower --no-refine
+
+        The table is a variable or the path of a file. Any keyword of MDSWidget is an option.
+        """
+        return open_widget(line, shell.user_ns)
+
     shell.register_magic_function(mds, "line", "mds")

@@ -62,5 +62,8 @@ class Messages:
             return answers.to(message["name"])(**message["arguments"])
 
         threading.Thread(
-            target=reply, args=(self._send, message["id"], answer), name="mdswidget-answer", daemon=True
+            target=reply,
+            args=(self._send, message["id"], answer),
+            name="mdswidget-answer",
+            daemon=True,
         ).start()

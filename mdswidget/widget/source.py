@@ -32,7 +32,9 @@ class Source:
             code = repr(os.fspath(table))
             table, frame_code = as_frame(table), f"mw.read_table({code})"
         elif not isinstance(table, pd.DataFrame):
-            frame_code = f"{code}.to_pandas()" if hasattr(table, "to_pandas") else f"pd.DataFrame({code})"
+            frame_code = (
+                f"{code}.to_pandas()" if hasattr(table, "to_pandas") else f"pd.DataFrame({code})"
+            )
         try:
             problem = pose(table, options)
         except AmbiguousColumnError as question:

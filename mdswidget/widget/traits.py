@@ -86,7 +86,7 @@ class Traits(anywidget.AnyWidget):
         for name, old, value in changed:
             outer, _reflecting.now = getattr(_reflecting, "now", None), (self, name)
             try:
-                self._notify_trait(name, old, value)  # type: ignore[no-untyped-call]
+                self._notify_trait(name, old, value)
             finally:
                 _reflecting.now = outer
 

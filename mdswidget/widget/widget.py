@@ -85,6 +85,10 @@ class MDSWidget(Traits):
             player.go(0, play=autorun)
 
         self._board, board.begin = board, begin
+        if layout is not None:
+            self.layout = layout
+        self._esm, self._css = asset("widget.js"), asset("widget.css")
+        self._charts = specifications()
         # The run starts at once, and its first frame waits for the lock.
         with board.lock:
             if isinstance(setup, Setup):
@@ -92,9 +96,7 @@ class MDSWidget(Traits):
             else:
                 board.complaint = setup
                 board.show_status()
-            self._esm, self._css = asset("widget.js"), asset("widget.css")
-            self._charts = specifications()
-            super().__init__(**({} if layout is None else {"layout": layout}))
+            super().__init__()
         messages = Messages(board, self.send)
         self.on_msg(lambda _, message, buffers: messages.receive(message, buffers))
         self._reflect()
@@ -161,7 +163,7 @@ class MDSWidget(Traits):
         codes = np.full(len(index), -1)
         for code, rows in enumerate(groups.values()):
             codes[rows] = code
-        named = pd.Categorical.from_codes(codes, pd.Index(list(groups), dtype=object))  # type: ignore[arg-type]
+        named = pd.Categorical.from_codes(codes, pd.Index(list(groups), dtype=object))
         return pd.Series(named, index=index, name="group")
 
     def map_selected(self) -> None:
@@ -188,7 +190,7 @@ class MDSWidget(Traits):
         if board is not None and board.is_open:
             with board.lock:
                 board.session.player.close()
-        super().close()  # type: ignore[no-untyped-call]
+        super().close()
 
     def __repr__(self) -> str:
         return f"<MDSWidget of {len(self._board.source.frame):,} rows>"

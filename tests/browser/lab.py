@@ -23,7 +23,8 @@ BROWSER_FLAGS = [
     "--disable-sync",
     "--no-first-run",
 ]
-PATIENCE_MS = 60_000
+OWN_BROWSER = Path(__file__).parents[2] / ".browser" / "chromium"
+PATIENCE_MS = 45_000
 SETTINGS = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false"},
     "@jupyterlab/docmanager-extension/plugin": {"autosave": False},
@@ -34,8 +35,8 @@ expect.set_options(timeout=20_000)
 
 
 def find_browser():
-    """MDSWIDGET_BROWSER, else a Chromium on the PATH, else None for Playwright's own."""
-    names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"]
+    """MDSWIDGET_BROWSER, else the one unpacked here or one on the PATH, else Playwright's own."""
+    names = [OWN_BROWSER, "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"]
     return os.environ.get("MDSWIDGET_BROWSER") or next(filter(None, map(shutil.which, names)), None)
 
 
@@ -74,7 +75,9 @@ def serve(home, environment=None):
         "--LabApp.extension_manager=readonly",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
-    variables = os.environ | {name: str(path) for name, path in places.items()} | (environment or {})
+    variables = (
+        os.environ | {name: str(path) for name, path in places.items()} | (environment or {})
+    )
     with (home / "server.log").open("w") as log:
         process = subprocess.Popen(command, cwd=folder, env=variables, stdout=log, stderr=log)
     try:
@@ -131,6 +134,7 @@ class Notebook:
         nbformat.write(notebook, server.folder / name)
         path = f"lab/workspaces/{name[:8]}/tree" if host == "lab" else "notebooks"
         page.goto(f"{server.url}{path}/{name}?token={server.token}")
+        page.wait_for_function(f"{self._PANEL}?.title.label === '{name}'")
         self.wait_for_kernel()
         if host == "lab":
             page.evaluate("window.jupyterapp.shell.collapseLeft()")
@@ -138,7 +142,7 @@ class Notebook:
 
     def wait_for_kernel(self):
         self.page.wait_for_function(f"{self._KERNEL}?.connectionStatus === 'connected'")
-        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+        self.page.wait_for_function("!document.querySelector('#jupyterlab-splash')")
 
     def command(self, name, **arguments):
         script = "([name, given]) => void window.jupyterapp.commands.execute(name, given)"

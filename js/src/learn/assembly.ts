@@ -71,12 +71,12 @@ function stepsOf(
   { groups, stages, refinedStress, ...maps }: Assembly,
   ownColours: (row: number) => string,
 ): Step[] {
-  const plain = floats(maps.plain), refined = floats(maps.refined), size = plain.length / 2;
+  const refined = floats(maps.refined), size = refined.length / 2;
   const colour = (group: number) => COLOURS[group % COLOURS.length];
   const members = groups.map(({ rows }) => integers(rows));
-  const projected = members.map((rows) => picked(plain, rows));
+  const grouped = members.map((rows) => picked(refined, rows));
   const landed = groups.map((group) => travelling(group, 1)),
-    whole = new Float32Array(plain.length);
+    whole = new Float32Array(refined.length);
   members.forEach((rows, group) =>
     rows.forEach((row, at) => whole.set(pointOf(landed[group], at), 2 * row))
   );
@@ -127,8 +127,8 @@ function stepsOf(
       picture: () =>
         sketch(
           "The groups",
-          boundsOf(plain),
-          (pen) => projected.forEach((xy, group) => cloud(pen, xy, group, 0.85)),
+          boundsOf(refined),
+          (pen) => grouped.forEach((xy, group) => cloud(pen, xy, group, 0.85)),
         ),
       words: () => [
         sentence(
@@ -136,15 +136,17 @@ function stepsOf(
             plural(groups.length, "group")
           } of similar rows, the largest of ${Math.max(...members.map((rows) => rows.length))}.`,
         ),
-        sentence("There is no map yet, so they are shown on a plain projection."),
+        sentence(
+          "AGPG has no map yet. They are drawn on the finished one, to show what they hold.",
+        ),
       ],
     },
     {
       title: "Their triangles",
       picture: () =>
-        sketch("The triangles", boundsOf(plain), (pen) => {
-          projected.forEach((xy, group) => cloud(pen, xy, group, 0.3));
-          projected.forEach((xy, group) => triangle(pen, picked(xy, groups[group].corners), group));
+        sketch("The triangles", boundsOf(refined), (pen) => {
+          grouped.forEach((xy, group) => cloud(pen, xy, group, 0.3));
+          grouped.forEach((xy, group) => triangle(pen, picked(xy, groups[group].corners), group));
         }),
       words: () => [
         sentence(

@@ -231,7 +231,6 @@ export interface Group {
 }
 
 export interface Assembly {
-  plain: DataView;
   groups: Group[];
   stages: { placed: number; stress: number }[];
   refined: DataView;

@@ -33,7 +33,9 @@ export function curvePanel({ life, store }: Context): HTMLElement {
     // The first averages can be several times the best, and would flatten all that follows.
     const values = [...best, ...earlier, average.at(-1)!].map(({ y }) => y);
     const low = Math.min(...values), high = Math.max(...values), room = (high - low || 0.1) * 0.1;
-    const last = Math.max(1, store.status.value?.last ?? 0, ...earlier.map(({ x }) => x));
+    // The axis grows by doubling, so that the first steps of a long run can be told apart.
+    const longest = Math.max(1, store.status.value?.last ?? 0, ...earlier.map(({ x }) => x));
+    const last = Math.min(longest, 25 * 2 ** Math.ceil(Math.log2(Math.max(1, frame.number / 25))));
     chart.axis("x", [-last / 50, last * 1.02], numberTicks(1, 0, 56, 1));
     chart.axis("y", [low - room, high + room] as Range, numberTicks(1, 0, 30));
     chart.replace("points", [...earlier, ...average, ...best]);

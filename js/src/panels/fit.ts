@@ -90,6 +90,7 @@ function shepard(context: Context): HTMLElement[] {
       colours: ["#3d84c0"],
       hollow: plain,
       mask: count ? involved : null,
+      faded: 0.12,
     });
     plot.surface.dataset.marked = String(involved.reduce((a, b) => a + b, 0));
   };

@@ -1,7 +1,6 @@
 import { Menu } from "../controls.ts";
 import { div, h } from "../dom.ts";
 import { floats } from "../model/binary.ts";
-import type { View } from "../model/protocol.ts";
 import { effect, inTurn } from "../model/signal.ts";
 import { columnTicks } from "../plot/ticks.ts";
 import type { Context } from "./context.ts";
@@ -39,20 +38,17 @@ export function linkedPanel(context: Context): HTMLElement {
     columns.moveTo(xy, 250);
   });
 
-  const mode = new Menu<View["linked"]>(
-    "Linked plot shows",
-    (linked) => store.changeView({ linked }),
-  );
   const xMenu = new Menu<number | null>("Column across", (x) => store.changeView({ x }));
-  const yMenu = new Menu<number | null>("Column up", (y) => store.changeView({ y }));
-  const axisMenus = div(
-    "axes",
-    h("label", { class: "mds-inline" }, "↑", yMenu.element),
-    h("label", { class: "mds-inline" }, "→", xMenu.element),
+  const yMenu = new Menu<number | null>(
+    "Column up",
+    (y) => store.changeView(y === null ? { linked: "map" } : { linked: "columns", y }),
   );
-  const twinMenu = div(
-    "axes",
-    h("label", { class: "mds-inline" }, "by", colourMenu(context, "linkedColour", "Linked colour")),
+  const across = h("label", { class: "mds-inline" }, "vs", xMenu.element);
+  const twinMenu = h(
+    "label",
+    { class: "mds-inline" },
+    "by",
+    colourMenu(context, "linkedColour", "Linked colour"),
   );
   const twinLegend = legend(context, colouring, false);
 
@@ -60,14 +56,12 @@ export function linkedPanel(context: Context): HTMLElement {
     const view = store.view.value, table = store.table.value;
     if (!view || !table) return;
     const names = table.columns.map(({ name }, at): [number, string] => [at, name]);
-    const modes: [View["linked"], string][] = [["columns", "Columns"], ["map", "Map"]];
-    mode.show(modes.slice(names.length ? 0 : 1), view.linked);
     xMenu.show(names, view.x);
-    yMenu.show(names, view.y);
-    columns.chart.element.hidden = axisMenus.hidden = view.linked === "map";
+    yMenu.show([[null, "(the map)"], ...names], view.linked === "map" ? null : view.y);
+    columns.chart.element.hidden = across.hidden = view.linked === "map";
     twin.chart.element.hidden = twinMenu.hidden = twinLegend.hidden = view.linked !== "map";
     plot();
   });
-  const header = div("header", mode.element, axisMenus, twinMenu);
+  const header = div("header", div("axes", yMenu.element, across, twinMenu));
   return div("linked", header, columns.chart.element, twin.chart.element, twinLegend);
 }

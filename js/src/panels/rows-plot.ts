@@ -10,6 +10,8 @@ import { numberTicks } from "../plot/ticks.ts";
 import type { Margins } from "../plot/vega.ts";
 import type { Context } from "./context.ts";
 
+const FEW = 8;
+
 export function rowsPlot(
   { life, store, tooltip }: Context,
   label: string,
@@ -22,7 +24,10 @@ export function rowsPlot(
     const { mask, count } = store.selection.value, hollow = store.hollow.value;
     if (!colouring.value) return;
     const { codes, colours } = colouring.value;
-    plot.restyle({ codes: bytes(codes), colours, hollow, mask: count ? mask : null });
+    // A few rows are ringed, and need the others around them to make sense.
+    plot.ringed = count <= FEW ? store.selection.value.rows(FEW) : [];
+    const faded = count <= FEW ? 0.45 : 0.2;
+    plot.restyle({ codes: bytes(codes), colours, hollow, mask: count ? mask : null, faded });
   });
   attachGestures(life, plot, label, {
     tool: store.tool,

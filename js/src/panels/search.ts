@@ -38,7 +38,7 @@ const SLIDERS: Record<Numeric, SliderSpec> = {
   },
   mutation_rate: {
     name: "Mutation rate",
-    explanation: "The chance that three of a child’s points are moved.",
+    explanation: "The chance of moving three of a child’s points.",
     stops: () => upTo(1, 0.05),
   },
   mutation_radius: {
@@ -68,7 +68,7 @@ const SLIDERS: Record<Numeric, SliderSpec> = {
   },
   speed: {
     name: "Playback speed",
-    explanation: "Generations shown in a second. It never changes the map.",
+    explanation: "Generations shown in a second.",
     stops: () => [0.5, 1, 2, 4, 8, 15, 30, 60, 120, 250, 500, 1000, 5000],
     applies: () => true,
   },
@@ -77,19 +77,19 @@ const SLIDERS: Record<Numeric, SliderSpec> = {
 type Chosen = "refine" | "method" | "metric" | "fitness";
 
 const MENUS: Record<Chosen, [string, string, [string | boolean, string][]]> = {
-  metric: ["Distance", "HEOM counts a missing cell as different; Gower skips it.", [
+  metric: ["Distance", "Missing cells: HEOM counts them, Gower skips.", [
     ["heom", "HEOM"],
     ["gower", "Gower"],
   ]],
-  refine: ["Refinement", "Refined children slide downhill before they are scored.", [
+  refine: ["Refinement", "Whether each child also slides downhill.", [
     [true, "Refined"],
     [false, "As in the thesis"],
   ]],
-  fitness: ["Fitness", "What is minimised. SSTRESS favours the long distances.", [
+  fitness: ["Fitness", "SSTRESS cares most about long distances.", [
     ["stress", "STRESS"],
     ["sstress", "SSTRESS"],
   ]],
-  method: ["Method", "AGPG divides a large table; the others are rivals.", [
+  method: ["Method", "The genetic algorithm, or one of its rivals.", [
     ["auto", "AGP or AGPG, by size"],
     ["agp", "AGP"],
     ["agpg", "AGPG"],
@@ -148,6 +148,6 @@ export function searchPanel({ life, store }: Context): HTMLElement {
   updates.push((controls) => seed.value = controls.seed);
 
   effect(life, [store.controls], () => unanswered || update());
-  const seedField = field("Seed", "One seed gives one map. Try others to see what lasts.", seed);
+  const seedField = field("Seed", "One seed gives one map.", seed);
   return div("fields", ...sliders, ...menus, seedField);
 }

@@ -31,14 +31,14 @@ export class Tooltip {
     const lines = shown.flatMap((at) => {
       const [cell] = texts.cells[at];
       return [
-        h("dt", {}, columns[at].name),
-        h("dd", { "data-missing": cell === null }, cell ?? "missing"),
+        h("span", { class: "mds-name" }, columns[at].name),
+        h("span", { class: "mds-name", "data-missing": cell === null }, cell ?? "missing"),
       ];
     });
     fill(
       this.element,
       div("tooltip-title", texts.index[0]),
-      h("dl", {}, ...lines),
+      div("cells", ...lines),
       columns.length > shown.length &&
         hint(`and ${count(columns.length - shown.length)} more columns`),
       found.sharing > 1 && hint(`${count(found.sharing)} rows share this spot`),

@@ -5,20 +5,22 @@ import type { Viewport } from "./viewport.ts";
 
 const LINE = 12, LETTER = 5.8, LONGEST = 120;
 
-/** The first labels that are in view and clear of those before them. */
+/** The first labels that are in view and, on one side or the other, clear of those before them. */
 export function uncrowded(labels: Label[], xy: Float32Array, viewport: Viewport, most: number) {
   const taken: [number, number, number][] = [], kept: Label[] = [];
   for (const label of labels) {
     const [x, y] = viewport.pixel(xy[2 * label.row], xy[2 * label.row + 1]);
-    const end = x + 8 + Math.min(LONGEST, label.text.length * LETTER);
-    const hidden = !(x >= 0 && x < viewport.width && y >= 0 && y < viewport.height);
-    if (
-      hidden || taken.some(([from, to, line]) => Math.abs(line - y) < LINE && x < to && end > from)
-    ) {
-      continue;
-    }
-    taken.push([x, end, y]);
-    if (kept.push(label) >= most) break;
+    if (!(x >= 0 && x < viewport.width && y >= 0 && y < viewport.height)) continue;
+    const length = 8 + Math.min(LONGEST, label.text.length * LETTER);
+    const start = [x, x - length].find((from) =>
+      from >= 0 && from + length <= viewport.width &&
+      !taken.some(([left, right, line]) =>
+        Math.abs(line - y) < LINE && from < right && from + length > left
+      )
+    );
+    if (start === undefined) continue;
+    taken.push([start - 4, start + length + 4, y]);
+    if (kept.push({ ...label, left: start < x }) >= most) break;
   }
   return kept;
 }

@@ -7,9 +7,9 @@ export interface Style {
   colours: string[];
   hollow: Uint8Array;
   mask: Uint8Array | null;
+  /** The opacity of the points outside the mask. */
+  faded: number;
 }
-
-export const FADED = 0.14;
 
 const HOLLOW = 1 << 8, SELECTED = 1 << 30;
 const LOTTERY = SELECTED - 2 * HOLLOW;
@@ -94,7 +94,7 @@ export class PixelLayer {
     const single = Math.min(0.8, Math.max(0.3, 0.25 * crowding ** -0.3));
     const palette = Int32Array.from(style.colours, (colour) => parseInt(colour.slice(1), 16));
     this.#image.data.fill(0);
-    if (style.mask) this.#stamp(0, palette, disc, ring, single, FADED);
+    if (style.mask) this.#stamp(0, palette, disc, ring, single, style.faded);
     this.#stamp(SELECTED, palette, disc, ring, style.mask ? Math.max(0.6, single) : single, 1);
     this.canvas.getContext("2d")!.putImageData(this.#image, -margin, -margin);
   }

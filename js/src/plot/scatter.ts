@@ -1,6 +1,6 @@
 import { div } from "../dom.ts";
 import { Signal } from "../model/signal.ts";
-import { FADED, PixelLayer, type Style } from "./pixels.ts";
+import { PixelLayer, type Style } from "./pixels.ts";
 import { numberTicks, type Ticker } from "./ticks.ts";
 import { Chart, type Margins } from "./vega.ts";
 import { between, boundsOf, type Box, Viewport } from "./viewport.ts";
@@ -12,6 +12,7 @@ const MARGINS: Margins = { left: 34, top: 4, right: 6, bottom: 20 };
 export interface Label {
   row: number;
   text: string;
+  left?: boolean;
 }
 
 /** A scatter plot whose points glide to new places. The view follows them until it is zoomed. */
@@ -28,6 +29,7 @@ export class Scatter {
   /** Lines in the plot's own coordinates: x, y, x2, y2. */
   rules: () => number[][] = () => [];
   labels: Label[] = [];
+  ringed: number[] = [];
   onpaint: () => void = () => {};
 
   #style: Style | undefined;
@@ -41,8 +43,7 @@ export class Scatter {
 
   constructor(life: AbortSignal, spec: object, readonly equal: boolean, margins = MARGINS) {
     this.chart = new Chart(life, spec, margins, () => this.#paint());
-    const { top, right, bottom, left } = margins;
-    this.surface.style.inset = `${top}px ${right}px ${bottom}px ${left}px`;
+    Object.assign(this.surface.style, { left: `${margins.left}px`, top: `${margins.top}px` });
     this.surface.append(this.pixels.canvas);
     this.chart.element.append(this.surface);
   }
@@ -97,6 +98,7 @@ export class Scatter {
     const { chart, xy, equal } = this, zoom = this.#zoom, drawn = this.#drawn;
     const box = zoom ?? this.#bounds;
     this.viewport = new Viewport(box, chart.width, chart.height, equal, zoom ? 1 : 1.08);
+    Object.assign(this.surface.style, { width: `${chart.width}px`, height: `${chart.height}px` });
     chart.axis("x", this.viewport.x, this.tickers[0]);
     chart.axis("y", this.viewport.y, this.tickers[1]);
 
@@ -120,7 +122,11 @@ export class Scatter {
     }
   }
 
-  #paintMarks({ codes, colours, hollow, mask }: Style, moved: boolean, restyled: boolean): void {
+  #paintMarks(
+    { codes, colours, hollow, mask, faded }: Style,
+    moved: boolean,
+    restyled: boolean,
+  ): void {
     type Mark = { row: number };
     const { chart, xy } = this, marks = this.large ? 0 : xy.length >> 1;
     const places = { x: ({ row }: Mark) => xy[2 * row], y: ({ row }: Mark) => xy[2 * row + 1] };
@@ -128,7 +134,7 @@ export class Scatter {
       // A stroke doubles a point's cost, so only hollow points get one.
       edge: ({ row }: Mark) => hollow[row] ? colours[codes[row]] : null,
       fill: ({ row }: Mark) => hollow[row] ? null : colours[codes[row]],
-      opacity: ({ row }: Mark) => !mask ? 0.85 : mask[row] ? 1 : FADED,
+      opacity: ({ row }: Mark) => !mask ? 0.85 : mask[row] ? 1 : faded,
     };
     chart.set(
       "pointSize",
@@ -146,13 +152,19 @@ export class Scatter {
   }
 
   #paintExtras(): void {
-    const xy = this.xy, links = this.rules().map(([x, y, x2, y2]) => ({ x, y, x2, y2 }));
-    const labels = this.labels.filter(({ row }) => 2 * row < xy.length)
-      .map(({ row, text }) => ({ x: xy[2 * row], y: xy[2 * row + 1], text }));
-    const extras = JSON.stringify([links, labels]);
+    const xy = this.xy, at = (row: number) => ({ x: xy[2 * row], y: xy[2 * row + 1] });
+    const present = (row: number) => 2 * row < xy.length;
+    const links = this.rules().map(([x, y, x2, y2]) => ({ x, y, x2, y2 }));
+    const rings = this.ringed.filter(present).map(at);
+    const labels = this.labels.filter(({ row }) => present(row)).map((label) => ({
+      ...label,
+      ...at(label.row),
+    }));
+    const extras = JSON.stringify([links, rings, labels]);
     if (extras === this.#drawn.extras) return;
     this.#drawn.extras = extras;
     this.chart.replace("links", links);
+    this.chart.replace("rings", rings);
     this.chart.replace("labels", labels);
   }
 }

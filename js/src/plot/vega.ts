@@ -12,7 +12,7 @@ export interface Margins {
 }
 
 /** The data sets that charts/live.py declares. */
-type DataSet = "points" | "links" | "labels";
+type DataSet = "points" | "links" | "rings" | "labels";
 
 const compiled = new WeakMap<object, Spec>();
 

@@ -1,0 +1,76 @@
+"""A stand-in for the browser, which speaks to a widget through its real messages."""
+
+import itertools
+import json
+import threading
+import time
+
+import numpy as np
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "It never came to pass."
+        time.sleep(0.002)
+
+
+def widget_threads():
+    names = (thread.name for thread in threading.enumerate())
+    return [name for name in names if name.startswith("mdswidget-") and "pool" not in name]
+
+
+def floats(buffer):
+    return np.frombuffer(buffer, np.float32).reshape(-1, 2)
+
+
+class Viewer:
+    def __init__(self, widget):
+        self.widget, self.acknowledging = widget, True
+        self.frames, self._replies, self._ids = [], {}, itertools.count()
+        widget._send = self._hear
+        widget.observe(self._see, "_frame")
+        self.send(type="arrive", view="one")
+
+    def _hear(self, message, buffers=None):
+        if message["method"] == "custom":
+            self._replies[message["content"]["id"]] = message["content"], buffers
+
+    def _see(self, change):
+        self.frames.append(change.new["number"])
+        if self.acknowledging:
+            self.send(type="received", serial=change.new["serial"])
+
+    def send(self, buffers=(), **message):
+        self.widget._handle_custom_msg(message, list(buffers))
+
+    def _request(self, buffers=(), **message):
+        number = next(self._ids)
+        self.send(buffers, id=number, **message)
+        wait_until(lambda: number in self._replies)
+        content, attached = self._replies.pop(number)
+        if "error" in content:
+            raise RuntimeError(content["error"])
+
+        def resolve(entry):
+            return attached[entry["$buffer"]] if "$buffer" in entry else entry
+
+        return json.loads(content["json"], object_hook=resolve)
+
+    def command(self, command, /, at=None, buffers=(), **arguments):
+        self._request(buffers, type="command", name=command, at=at, arguments=arguments)
+
+    def ask(self, question, /, **arguments):
+        return self._request(type="ask", name=question, arguments=arguments)
+
+    def at_rest(self):
+        def resting():
+            status, frame = self.widget._status, self.widget._frame
+            return not widget_threads() and frame and status["target"] == frame["number"]
+
+        wait_until(resting)
+
+    @property
+    def coords(self):
+        frame = self.widget._frame
+        return floats(frame["xy"]) * frame["unit"]
