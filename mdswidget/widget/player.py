@@ -6,6 +6,7 @@ result can never land on a newer run. The caller holds `lock` for every method.
 
 import threading
 import time
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
@@ -52,6 +53,8 @@ class Player:
         self._end_was_read = False
         self._stop = threading.Event()
         self._stop.set()
+        self._presenter: threading.Thread | None = None
+        self._observer_failure = ""
 
     @property
     def busy(self) -> bool:
@@ -88,7 +91,7 @@ class Player:
         self._caught_up = self._arrived = self._end_was_read = False
         self._stop = threading.Event()
         self._launch(self._make, "engine")
-        self._launch(self._present, "player")
+        self._presenter = self._launch(self._present, "player")
         self._screen.show_status()
 
     def halt(self) -> None:
@@ -117,12 +120,14 @@ class Player:
 
     def settled(self) -> Generation:
         """Wait for the end of a run in progress, or for the generation asked for, and give it."""
+        # An observer may ask from the thread that plays, which cannot wait for itself.
+        ahead = self.audience.possible or threading.current_thread() is self._presenter
         while True:
             if self.error is not None:
                 raise self.error
             if self.shown is not None and self._arrived:
                 return self.shown
-            if self.playing and self.tape.ended and self.audience.possible:
+            if self.playing and self.tape.ended and ahead:
                 last = self.tape.latest(self.tape.reached)
                 if last is not None and last.number == self.tape.reached:
                     self._end_was_read = True
@@ -130,7 +135,7 @@ class Player:
             self.wake()
             self.lock.wait(_POLL_SECONDS)
 
-    def _launch(self, work: Callable[[threading.Event, Tape], None], name: str) -> None:
+    def _launch(self, work: Callable[[threading.Event, Tape], None], name: str) -> threading.Thread:
         stop, tape = self._stop, self.tape
 
         def guarded() -> None:
@@ -144,9 +149,20 @@ class Player:
                         self.error, self.playing = error, False
                         self.halt()
                         self._screen.show_status()
-                self._screen.tell_observers()
+                self._tell_observers()
 
-        threading.Thread(target=guarded, name=f"mdswidget-{name}", daemon=True).start()
+        thread = threading.Thread(target=guarded, name=f"mdswidget-{name}", daemon=True)
+        thread.start()
+        return thread
+
+    def _tell_observers(self) -> None:
+        """An observer's failure is not the run's. One that fails at every frame is printed once."""
+        try:
+            self._screen.tell_observers()
+        except Exception as error:
+            if error is not self.error and repr(error) != self._observer_failure:
+                self._observer_failure = repr(error)
+                traceback.print_exception(error)
 
     def _wait(self, stop: threading.Event, until: Callable[[], bool]) -> None:
         while not stop.is_set() and not until():
@@ -214,7 +230,7 @@ class Player:
                 if arrived and not self.audience.views and not self.audience.awaited:
                     tape.release(generation)
                 self.lock.notify_all()
-            self._screen.tell_observers()
+            self._tell_observers()
             if arrived:
                 return
             with self.lock:

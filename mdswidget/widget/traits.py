@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Any
 
 import anywidget
@@ -83,12 +84,19 @@ class Traits(anywidget.AnyWidget):
                     self._trait_values[name] = value
                     changed.append((name, old, value))
         # Observers are users' code, so they run with the lock free and every trait already set.
-        for name, old, value in changed:
-            outer, _reflecting.now = getattr(_reflecting, "now", None), (self, name)
-            try:
-                self._notify_trait(name, old, value)
-            finally:
-                _reflecting.now = outer
+        # The stack tells of every change, even after an observer has raised.
+        with ExitStack() as stack:
+            for change in reversed(changed):
+                stack.callback(self._tell, *change)
+
+    def _tell(self, name: str, old: Any, value: Any) -> None:
+        if self._trait_values[name] is not value:
+            return  # An earlier observer or another thread has set it since, and told of that.
+        outer, _reflecting.now = getattr(_reflecting, "now", None), (self, name)
+        try:
+            self._notify_trait(name, old, value)
+        finally:
+            _reflecting.now = outer
 
 
 def _same(old: object, new: object) -> bool:
@@ -96,7 +104,11 @@ def _same(old: object, new: object) -> bool:
 
 
 def _read(board: Board) -> dict[str, Any]:
-    values = resolved(board.options) | {"speed": board.speed, "names": board.names}
+    # Copies, so that editing one in place and assigning it back is seen as a change.
+    values = {
+        name: value.copy() if isinstance(value, dict | list) else value
+        for name, value in resolved(board.options).items()
+    } | {"speed": board.speed, "names": board.names}
     if not board.is_open:
         return values | {"running": False, "rotation": 0, "flipped": False}
     player, key = board.session.player, board.view["colour"]
