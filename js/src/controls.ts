@@ -32,6 +32,12 @@ export function button(text: string, onclick: () => unknown, title?: string): HT
   return h("button", { type: "button", class: "mds-button", title, onclick }, text);
 }
 
+/** For an action that puts something else in the button's place, which a double click would hit. */
+export function singleButton(text: string, onclick: () => unknown): HTMLButtonElement {
+  const once = (event: MouseEvent) => event.detail < 2 && onclick();
+  return h("button", { type: "button", class: "mds-button", onclick: once }, text);
+}
+
 export function iconButton(name: Icon, label: string, onclick: () => unknown, title = label) {
   const attributes = { type: "button", class: "mds-tool", "aria-label": label, title, onclick };
   return h("button", attributes, icon(name));

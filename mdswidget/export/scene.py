@@ -1,6 +1,6 @@
 """A table as the browser needs it. The kernel serves this piece by piece; a page embeds it whole.
 
-js/src/protocol.ts describes the same shapes. Columns go by position, never by name.
+js/src/model/protocol.ts describes the same shapes. Columns go by position, never by name.
 """
 
 from collections.abc import Hashable

@@ -38,7 +38,7 @@ def turned(result: Embedding, view: Payload) -> Embedding:
 
 @dataclass(frozen=True)
 class Answers:
-    """Each public method is a question; js/src/protocol.ts lists them."""
+    """Each public method is a question; js/src/model/protocol.ts lists them."""
 
     _scene: Scene
     _shown: Generation | None

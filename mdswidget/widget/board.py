@@ -191,11 +191,15 @@ class Board:
     def show_status(self) -> None:
         """Bring the model up to date. What has not changed is not sent again."""
         complaint = self.complaint or (self.session.player.error if self.is_open else None)
-        self._publish("_complaint", complaint and _in_words(complaint))
+        # A failed run stays failed, and there is no widget behind a first question.
+        passing = self.is_open and self.complaint is not None
+        self._publish("_complaint", complaint and _in_words(complaint) | {"passing": passing})
         if not self.is_open:
             return
         session, player, setup = self.session, self.session.player, self.session.setup
         player.speed = self.speed
+        if player.error is not None and player.shown is None:
+            self._publish("_frame", None)  # The map on screen is another run's.
         if self._setup is None or setup.problem is not self._setup.problem:
             self._publish("_table", self.scene.describe())
             other_rows = self._setup is None or session.rows is not self._mapped

@@ -1,4 +1,4 @@
-"""What the browser may tell the widget to do. js/src/protocol.ts lists the same."""
+"""What the browser may tell the widget to do. js/src/model/protocol.ts lists the same."""
 
 from typing import Any
 
@@ -32,7 +32,7 @@ class Commands:
             board.complaint = None
         try:
             getattr(self, name)(at, **arguments)
-        except (ValueError, TypeError) as error:
+        except Exception as error:  # The browser waits for a reply, whatever went wrong.
             board.complaint = error
         board.show_status()
 

@@ -205,3 +205,9 @@ print("mw.embed(\\n    birds," in one.code())
         [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True
     )
     assert run.stdout.splitlines() == ["['species', 'year'] False 4 the kind 0.5", "True"]
+
+
+def test_a_command_that_fails_in_any_way_is_replied_to(viewed, penguins):
+    widget, viewer = viewed(penguins)
+    viewer.command("remedy", column=0, remedy=5)
+    assert widget._complaint["passing"]

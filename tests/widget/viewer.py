@@ -37,6 +37,8 @@ class Viewer:
             self._replies[message["content"]["id"]] = message["content"], buffers
 
     def _see(self, change):
+        if change.new is None:
+            return
         self.frames.append(change.new["number"])
         if self.acknowledging:
             self.send(type="received", serial=change.new["serial"])

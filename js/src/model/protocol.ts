@@ -138,7 +138,8 @@ export interface State {
   _earlier?: { label: string; curve: DataView }[];
   _view?: View;
   _selection?: { bits: DataView; origin?: string };
-  _complaint?: { text: string; answers: string[] };
+  /** Only a `passing` one can be dismissed. */
+  _complaint?: { text: string; answers: string[]; passing: boolean };
   _rivals?: Rival[];
 }
 

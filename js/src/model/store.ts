@@ -36,7 +36,8 @@ export class Store {
   #model: Model;
   #origin = newId();
   #pausing = 0;
-  #viewsInFlight = 0;
+  /** While a change of ours is on its way it will land last, so what Python sends is out of date. */
+  #inFlight = { view: 0, select: 0 };
 
   constructor(model: Model, live: boolean) {
     this.#model = model;
@@ -59,12 +60,11 @@ export class Store {
       if (this.selection.value.mask.length !== this.size) this.#takeSelection();
       this.#takeFrame();
     });
-    this.#on("_selection", () => {
-      if (model.get("_selection")?.origin !== this.#origin) this.#takeSelection();
-    });
+    this.#on("_selection", () => this.#takeOthersSelection());
     this.#on("_status", () => this.#takeFrame());
     model.on("change:_frame", () => {
-      this.kernel?.notify({ type: "received", serial: model.get("_frame")!.serial });
+      const frame = model.get("_frame");
+      if (frame) this.kernel?.notify({ type: "received", serial: frame.serial });
       this.#takeFrame();
     });
   }
@@ -86,7 +86,10 @@ export class Store {
 
   #takeFrame(): void {
     const frame = this.#model.get("_frame"), status = this.status.value;
-    if (!frame || frame.xy.byteLength !== 8 * this.size || this.#pausing) return;
+    const fits = frame?.xy.byteLength === 8 * this.size;
+    if (!fits || status?.playing) this.still.value = undefined;
+    if (!fits) this.frame.value = undefined;
+    if (!fits || this.#pausing) return;
     const wanted = !status || status.playing || status.target === frame.number;
     if (wanted || !this.frame.value) this.frame.value = frame;
     if (wanted && !status?.playing) this.still.value = frame;
@@ -94,9 +97,14 @@ export class Store {
 
   #takeView(): void {
     const view = this.#model.get("_view");
-    if (view && !this.#viewsInFlight && JSON.stringify(view) !== JSON.stringify(this.view.value)) {
+    if (view && !this.#inFlight.view && JSON.stringify(view) !== JSON.stringify(this.view.value)) {
       this.view.value = view;
     }
+  }
+
+  #takeOthersSelection(): void {
+    const ours = this.#model.get("_selection")?.origin === this.#origin;
+    if (!ours && !this.#inFlight.select) this.#takeSelection();
   }
 
   #takeSelection(): void {
@@ -122,9 +130,18 @@ export class Store {
     if (stops) this.#takeFrame();
   }
 
+  /** Send what the screen shows ahead of Python, and then catch up with what was set meanwhile. */
+  async #ahead<C extends "view" | "select">(name: C, given: Commands[C], buffers?: ArrayBuffer[]) {
+    this.#inFlight[name]++;
+    await this.command(name, given, buffers);
+    this.#inFlight[name]--;
+    if (!this.kernel || this.kernel.health.value === "gone") return;
+    name === "view" ? this.#takeView() : this.#takeOthersSelection();
+  }
+
   select(selection: Selection): void {
     // Sent first, so that Python knows the selection by the time a panel asks about it.
-    this.command("select", { size: this.size, origin: this.#origin }, [pack(selection.mask)]);
+    this.#ahead("select", { size: this.size, origin: this.#origin }, [pack(selection.mask)]);
     this.selection.value = this.chosen.value = selection;
   }
 
@@ -132,12 +149,9 @@ export class Store {
     this.select(Selection.of(this.size, []));
   }
 
-  async changeView(view: Partial<View>): Promise<void> {
-    this.#viewsInFlight++;
-    const obeyed = this.command("view", { view });
+  changeView(view: Partial<View>): void {
+    this.#ahead("view", { view });
     this.view.value = { ...this.view.value!, ...view };
-    await obeyed;
-    this.#viewsInFlight--;
   }
 
   /** The colouring that one of the view's keys names, kept up to date. */

@@ -1,4 +1,4 @@
-import { button, iconButton, Menu, meter, Slider } from "../controls.ts";
+import { button, iconButton, Menu, meter, singleButton, Slider } from "../controls.ts";
 import { count, div, h, hint, percent, refill } from "../dom.ts";
 import type { ColumnInfo, Commands } from "../model/protocol.ts";
 import { effect } from "../model/signal.ts";
@@ -75,7 +75,7 @@ export function columnsPanel({ life, store }: Context): HTMLElement {
       (chosen) => send("weight", { column, weight: chosen }),
     ).show(WEIGHTS, weight);
     const fixes = remedies.map((text, remedy) =>
-      button(text, () => send("remedy", { column, remedy }))
+      singleButton(text, () => send("remedy", { column, remedy }))
     );
     return h(
       "div",
@@ -138,6 +138,6 @@ export function columnsPanel({ life, store }: Context): HTMLElement {
       }),
     );
   };
-  effect(life, [store.table], render);
+  effect(life, [store.table, store.controls], render);
   return div("stack", top, list);
 }

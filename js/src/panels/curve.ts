@@ -23,6 +23,7 @@ export function curvePanel({ life, store }: Context): HTMLElement {
   const margins = { left: 48, top: 6, right: 10, bottom: 20 };
   const chart: Chart = new Chart(life, store.charts.curve, margins, () => {
     const frame = store.frame.value;
+    chart.element.toggleAttribute("data-blank", !frame);
     if (!frame) return;
     const { ink, faint } = themeOf(chart.element);
     const best = line(frame.curve, BEST, "best", ink, 2);
@@ -37,7 +38,11 @@ export function curvePanel({ life, store }: Context): HTMLElement {
     const longest = Math.max(1, store.status.value?.last ?? 0, ...earlier.map(({ x }) => x));
     const last = Math.min(longest, 25 * 2 ** Math.ceil(Math.log2(Math.max(1, frame.number / 25))));
     chart.axis("x", [-last / 50, last * 1.02], numberTicks(1, 0, 56, 1));
-    chart.axis("y", [low - room, high + room] as Range, numberTicks(1, 0, 30));
+    chart.axis(
+      "y",
+      [Math.max(low - room, -room / 10), high + room] as Range,
+      numberTicks(1, 0, 30),
+    );
     chart.replace("points", [...earlier, ...average, ...best]);
     chart.replace("labels", [{ ...best.at(-1)! }]);
   });

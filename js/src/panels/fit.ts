@@ -9,6 +9,8 @@ import { Scatter } from "../plot/scatter.ts";
 import { numberTicks, type Range } from "../plot/ticks.ts";
 import { answered, type Context } from "./context.ts";
 
+const WAITING = "Measured when the map comes to rest.";
+
 /** How far to trust the map. Each figure is of the map at rest. */
 export function fitPanel(context: Context): HTMLElement {
   const { store } = context, given = store.table.value?.given;
@@ -18,10 +20,7 @@ export function fitPanel(context: Context): HTMLElement {
       context,
       element,
       [store.still],
-      async () =>
-        store.still.value
-          ? await render(element)
-          : fill(element, hint("Measured when the map comes to rest.")),
+      async () => store.still.value ? await render(element) : fill(element, hint(WAITING)),
     );
   };
 
@@ -112,7 +111,8 @@ function shepard(context: Context): HTMLElement[] {
 
   const caption = hint();
   answered(context, caption, [store.still, store.chosen], async () => {
-    if (!store.still.value) return;
+    plot.chart.element.toggleAttribute("data-blank", !store.still.value);
+    if (!store.still.value) return fill(caption, WAITING);
     const answer = await store.source.ask("shepard", {}), xy = floats(answer.xy);
     const range: Range = [0, xy.reduce((a, b) => Math.max(a, b), 0)];
     ends = integers(answer.ends);

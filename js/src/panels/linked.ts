@@ -33,7 +33,7 @@ export function linkedPanel(context: Context): HTMLElement {
       columnTicks(axes[0].scale, axes[0].marks, 64),
       columnTicks(axes[1].scale, axes[1].marks, 44),
     ];
-    if (x !== plotted[2] || y !== plotted[3]) columns.look(null);
+    if (x !== plotted[2] || y !== plotted[3] || xy.length !== columns.xy.length) columns.look(null);
     plotted = [...axes, x, y];
     columns.moveTo(xy, 250);
   });

@@ -1,4 +1,4 @@
-import { button, iconButton } from "../controls.ts";
+import { button, iconButton, singleButton } from "../controls.ts";
 import { count, div, fill, h, plural } from "../dom.ts";
 import { GONE } from "../model/kernel.ts";
 import { effect } from "../model/signal.ts";
@@ -18,7 +18,7 @@ export function notices({ life, store }: Context): HTMLElement {
     if (state === shown) return;
     shown = state;
     const answers = complaint?.answers.map((text, remedy) =>
-      button(text, () => store.command("answer", { remedy }))
+      singleButton(text, () => store.command("answer", { remedy }))
     );
     fill(
       element,
@@ -26,7 +26,7 @@ export function notices({ life, store }: Context): HTMLElement {
         "notice",
         h("span", {}, complaint.text),
         ...answers!,
-        store.status.value && iconButton("close", "Dismiss", () => store.command("dismiss", {})),
+        complaint.passing && iconButton("close", "Dismiss", () => store.command("dismiss", {})),
       ),
       health.value !== "well" && div("notice", health.value === "gone" ? GONE : SILENT),
       compiling && health.value === "well" && div("waiting", COMPILING),

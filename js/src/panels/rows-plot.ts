@@ -63,12 +63,16 @@ export function followMap({ life, store }: Context, plot: Scatter, wanted = () =
   const follow = () => {
     const frame = store.frame.value, view = store.view.value;
     const now = [frame, view?.rotation, view?.flipped, wanted()];
+    plot.chart.element.toggleAttribute("data-blank", !frame);
     if (!frame || now.every((part, at) => part === shown[at])) return;
     shown = now;
     if (!wanted()) return;
     const speed = store.status.value?.playing ? store.controls.value?.speed ?? 4 : 4;
     plot.tickers = [numberTicks(frame.unit), numberTicks(frame.unit)];
-    plot.moveTo(oriented(frame, view), Math.min(500, 1000 / speed));
+    const xy = oriented(frame, view);
+    // Other rows make another map, which may lie outside the old zoom altogether.
+    if (xy.length !== plot.xy.length) plot.look(null);
+    plot.moveTo(xy, Math.min(500, 1000 / speed));
   };
   effect(life, [store.frame, store.view], follow);
 }

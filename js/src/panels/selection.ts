@@ -1,4 +1,4 @@
-import { button, choice, iconButton, idle, Menu } from "../controls.ts";
+import { button, choice, iconButton, idle, Menu, singleButton } from "../controls.ts";
 import { count, div, fill, h, hint, plural, refill, section } from "../dom.ts";
 import { unpack } from "../model/binary.ts";
 import { GROUPS } from "../model/protocol.ts";
@@ -66,8 +66,8 @@ function actions({ life, store }: Context): HTMLElement {
     "stack",
     div(
       "row",
-      button("Map only these", () => store.command("narrow", { keep: true })),
-      button("Leave these out", () => store.command("narrow", { keep: false })),
+      singleButton("Map only these", () => store.command("narrow", { keep: true })),
+      singleButton("Leave these out", () => store.command("narrow", { keep: false })),
     ),
     form("Name for the selection", "Name these rows", "Make group", async (name) => {
       await store.command("group", { name });
