@@ -58,8 +58,11 @@ export function refill(element: HTMLElement, ...children: Child[]): void {
   const name = active && element.contains(active) ? nameOf(active) : null;
   fill(element, ...children);
   if (name === null) return;
-  const controls = element.querySelectorAll<HTMLElement>("button, input, select, summary");
-  [...controls].find((control) => nameOf(control) === name)?.focus({ preventScroll: true });
+  const controls = element.querySelectorAll<HTMLElement>(
+    ":is(button, input, select):enabled, summary",
+  );
+  const same = [...controls].find((control) => nameOf(control) === name);
+  (same ?? controls[0])?.focus({ preventScroll: true });
 }
 
 export const count = (value: number): string => value.toLocaleString("en-US");

@@ -77,7 +77,7 @@ class Session:
         if not changed:
             return
         finished = player.at_end(number)
-        play = player.playing or finished or at is not None
+        play = player.playing or finished or at is not None or player.error is not None
         moves_on = bool(changed & _MOVES_ON)
         if changed & _STARTS_OVER or number == 0 or (finished and not moves_on):
             self._start_over(setup, play=play)

@@ -18,7 +18,7 @@ def test_a_failed_method_does_not_show_the_last_ones_map(lab):
         widget.tab(tab)
     widget.control("Method").select_option("AGP")
     expect(chart).to_have_css("opacity", "1")
-    assert_agreement(lab, widget)
+    assert_agreement(lab, widget.finished())
 
 
 def test_the_fit_tab_drops_its_figures_while_the_map_moves(lab):
@@ -77,3 +77,44 @@ def test_a_double_click_answers_one_question_only(lab):
     alert.get_by_role("button").first.dblclick()
     expect(alert).to_contain_text("'b'")
     assert lab.value("len(w.missing or {}) + len(w.kinds or {})") == 1
+
+
+def test_copied_code_is_of_the_generation_on_screen_and_goes_when_the_map_moves(lab):
+    widget = lab.show(PENGUINS.format(", refine=False, generations=100_000, speed=2_000"))
+    moving_on(widget)
+    widget.button("Export").click()
+    widget.button("Copy code").click()
+    code = widget.root.locator("pre")
+    assert code.text_content() == lab.value("w.code()")
+    widget.button("Step").click()
+    expect(code).to_have_count(0)
+
+
+def test_the_population_is_not_dimmed_while_it_plays(lab):
+    widget = lab.show(PENGUINS.format(SLOW))
+    widget.tab("Learn")
+    expect(widget.text("cards")).to_be_visible()
+    moving_on(widget)
+    lesson = widget.text("learn").locator("[aria-busy]")
+    busy = "(one) => new Promise((go) => setTimeout(() => go(one.ariaBusy), 40))"
+    assert "false" in [lesson.evaluate(busy) for _ in range(40)]
+
+
+def test_the_keyboard_stays_in_the_widget_when_its_button_runs_out(lab):
+    widget = lab.show(PENGUINS.format(", refine=False, generations=1, autorun=False"))
+    widget.map.still()
+    widget.button("Step").press("Enter")
+    expect(widget.button("Step")).to_be_disabled()
+    expect(widget.control("Timeline")).to_be_focused()
+    widget.tab("Learn")
+    widget.tab("One child")
+    while widget.button("Next").is_enabled():
+        widget.button("Next").press("Enter")
+    expect(widget.button("Back")).to_be_focused()
+
+
+def test_a_rival_of_one_step_offers_no_step_and_no_timeline_to_move_back(lab):
+    widget = lab.show(PENGUINS.format(", method='classical'")).finished()
+    expect(widget.button("Step")).to_be_disabled()
+    widget.tab("Learn")
+    expect(widget.text("learn")).to_contain_text("Choose AGP")

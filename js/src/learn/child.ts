@@ -5,7 +5,7 @@ import type { Child, ChildStep } from "../model/protocol.ts";
 import type { Signal } from "../model/signal.ts";
 import { answered, type Context } from "../panels/context.ts";
 import { boundsOf, union } from "../plot/viewport.ts";
-import { NO_POPULATION } from "./population.ts";
+import { noPopulation } from "./population.ts";
 import { coloursOf, mixed, type Pen, type Point, pointOf, sketch } from "./sketch.ts";
 import { change, sentence, type Step, stepper } from "./stepper.ts";
 
@@ -30,7 +30,7 @@ export function childLesson(context: Context, chosen: Signal<number>): HTMLEleme
       const none = await store.source.ask("population", {}) === null;
       return refill(
         element,
-        sentence(none ? NO_POPULATION : "This generation has no parents."),
+        sentence(none ? noPopulation(context) : "This generation has no parents."),
         !none && advance("Breed the next"),
       );
     }

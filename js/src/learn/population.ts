@@ -7,8 +7,11 @@ import { boundsOf } from "../plot/viewport.ts";
 import { coloursOf, sketch } from "./sketch.ts";
 import { change, sentence } from "./stepper.ts";
 
-export const NO_POPULATION =
-  "This generation has one map and no population. AGP always has one, and refined AGPG while it maps its skeleton: move the timeline back.";
+export function noPopulation({ store }: Context): string {
+  return store.controls.value?.running === "agpg"
+    ? "This generation has one map and no population. AGP always has one, and refined AGPG while it maps its skeleton: move the timeline back."
+    : "This method has one map and no population. Choose AGP as the Method in the Search tab.";
+}
 
 /** The generation's maps, the fittest first. */
 export function populationLesson(context: Context, follow: (child: number) => void): HTMLElement {
@@ -77,7 +80,6 @@ export function populationLesson(context: Context, follow: (child: number) => vo
     const population = store.frame.value && await store.source.ask("population", {});
     population
       ? show(population)
-      : refill(element, sentence(store.frame.value ? NO_POPULATION : ""));
-    if (store.status.value?.playing) await new Promise((resolve) => setTimeout(resolve, 150));
+      : refill(element, sentence(store.frame.value ? noPopulation(context) : ""));
   });
 }

@@ -24,6 +24,18 @@ export function exportMenu({ life, store, colouring }: Context, map: Scatter) {
       ),
     );
 
+  // Code that is on show must make the map that is on show.
+  for (const signal of [store.frame, store.view]) signal.watch(() => fill(outcome), life);
+
+  /** Python may have been ahead of the screen, and takes a moment to come back. */
+  const pause = async () => {
+    await store.command("pause", {});
+    const returning = () => !store.still.value && store.frame.value && !store.status.value!.playing;
+    while (returning() && store.kernel!.health.value !== "gone" && !life.aborted) {
+      await new Promise(requestAnimationFrame);
+    }
+    await map.rested();
+  };
   const picture = () => {
     const { stress, estimate } = store.frame.value!;
     const title = `STRESS ${estimate ? "≈" : ""}${stress.toFixed(4)}`;
@@ -58,7 +70,7 @@ export function exportMenu({ life, store, colouring }: Context, map: Scatter) {
       menu.open = false;
       if (!store.frame.value) return;
       // What is taken away is what is on screen.
-      if (store.status.value?.playing) await store.command("pause", {}).then(() => map.rested());
+      if (store.status.value?.playing) await pause();
       summary.ariaBusy = "true";
       await action().catch((error: Error) => tell(error.message));
       summary.ariaBusy = "false";

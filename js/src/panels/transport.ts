@@ -61,7 +61,10 @@ export function transport({ life, store }: Context): HTMLElement[] {
     wasPlaying = now;
     const last = Math.max(status?.last ?? 0, frame?.number ?? 0);
     toggle.disabled = reset.disabled = timeline.disabled = gone || !status;
-    step.disabled = toggle.disabled || (!now && status?.target === last && last > 0);
+    const ended = !now && status?.target === last && frame?.number === last;
+    // A disabled button would drop the keyboard out of the widget.
+    if (ended && document.activeElement === step) timeline.focus({ preventScroll: true });
+    step.disabled = toggle.disabled || ended;
     timeline.max = String(last);
     if (!held) timeline.value = String(status?.target ?? frame?.number ?? 0);
     place.textContent = frame ? `generation ${count(frame.number)} of ${count(last)}` : "";
