@@ -118,3 +118,12 @@ def test_a_rival_of_one_step_offers_no_step_and_no_timeline_to_move_back(lab):
     expect(widget.button("Step")).to_be_disabled()
     widget.tab("Learn")
     expect(widget.text("learn")).to_contain_text("Choose AGP")
+
+
+def test_a_run_that_loses_its_kernel_is_at_rest(own_notebook):
+    lab = own_notebook()
+    widget = lab.show(PENGUINS.format(SLOW))
+    widget.tab("Fit")
+    moving_on(widget)
+    lab.kernel("restart")
+    expect(widget.region("Neighbours kept")).to_contain_text("The kernel has stopped")

@@ -199,7 +199,7 @@ shell.user_ns["birds"] = mw.datasets.load("penguins")
 one = shell.run_line_magic("mds", "birds --label species year --no-refine --generations=3")
 two = shell.run_line_magic("mds", '"my file.csv" --label "the kind" --mutation-rate 0.5')
 print(one.label, one.refine, len(one.result.history), two.color, two.mutation_rate)
-print("mw.embed(\\n    birds," in one.code())
+print("mw.embed(birds," in "".join(one.code().split()))
 """
     run = subprocess.run(
         [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True

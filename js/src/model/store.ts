@@ -62,6 +62,7 @@ export class Store {
     });
     this.#on("_selection", () => this.#takeOthersSelection());
     this.#on("_status", () => this.#takeFrame());
+    this.kernel?.health.watch(() => this.kernel!.health.value === "gone" && this.#strand());
     model.on("change:_frame", () => {
       const frame = model.get("_frame");
       if (frame) this.kernel?.notify({ type: "received", serial: frame.serial });
@@ -93,6 +94,13 @@ export class Store {
     const wanted = !status || status.playing || status.target === frame.number;
     if (wanted || !this.frame.value) this.frame.value = frame;
     if (wanted && !status?.playing) this.still.value = frame;
+  }
+
+  /** A run whose kernel is gone has come to rest, though nobody is left to say so. */
+  #strand(): void {
+    const status = this.status.value, frame = this.frame.value;
+    if (status) this.status.value = { ...status, playing: false, target: frame?.number ?? 0 };
+    this.still.value = frame;
   }
 
   #takeView(): void {
@@ -135,7 +143,8 @@ export class Store {
     this.#inFlight[name]++;
     await this.command(name, given, buffers);
     this.#inFlight[name]--;
-    if (!this.kernel || this.kernel.health.value === "gone") return;
+    // A page and a comparison keep their view and selection here alone.
+    if (!this.status.value || this.kernel!.health.value === "gone") return;
     name === "view" ? this.#takeView() : this.#takeOthersSelection();
   }
 

@@ -40,7 +40,7 @@ export function curvePanel({ life, store }: Context): HTMLElement {
     chart.axis("x", [-last / 50, last * 1.02], numberTicks(1, 0, 56, 1));
     chart.axis(
       "y",
-      [Math.max(low - room, -room / 10), high + room] as Range,
+      [Math.max(low - room, -0.4 * room), high + room] as Range,
       numberTicks(1, 0, 30),
     );
     chart.replace("points", [...earlier, ...average, ...best]);

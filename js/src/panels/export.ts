@@ -31,7 +31,7 @@ export function exportMenu({ life, store, colouring }: Context, map: Scatter) {
   const pause = async () => {
     await store.command("pause", {});
     const returning = () => !store.still.value && store.frame.value && !store.status.value!.playing;
-    while (returning() && store.kernel!.health.value !== "gone" && !life.aborted) {
+    while (returning() && !life.aborted) {
       await new Promise(requestAnimationFrame);
     }
     await map.rested();

@@ -51,7 +51,7 @@ export function transport({ life, store }: Context): HTMLElement[] {
   let wasPlaying: boolean | undefined;
   effect(life, [store.status, store.frame, store.kernel!.health], () => {
     const status = store.status.value, frame = store.frame.value;
-    const gone = store.kernel!.health.value === "gone", now = playing() && !gone;
+    const gone = store.kernel!.health.value === "gone", now = playing();
     if (now !== wasPlaying) {
       fill(toggle, icon(now ? "pause" : "run"), now ? "Pause" : "Run");
       toggle.title = now

@@ -8,16 +8,23 @@ const LINE = 12, LETTER = 5.8, LONGEST = 120;
 /** The first labels that are in view and, on one side or the other, clear of those before them. */
 export function uncrowded(labels: Label[], xy: Float32Array, viewport: Viewport, most: number) {
   const taken: [number, number, number][] = [], kept: Label[] = [];
-  for (const label of labels) {
-    const [x, y] = viewport.pixel(xy[2 * label.row], xy[2 * label.row + 1]);
+  const points = labels.map(({ row }) => viewport.pixel(xy[2 * row], xy[2 * row + 1]));
+  for (const [at, label] of labels.entries()) {
+    const [x, y] = points[at];
     if (!(x >= 0 && x < viewport.width && y >= 0 && y < viewport.height)) continue;
     const length = 8 + Math.min(LONGEST, label.text.length * LETTER);
-    const start = [x, x - length].find((from) =>
+    const sides = [x, x - length].filter((from) =>
       from >= 0 && from + length <= viewport.width &&
       !taken.some(([left, right, line]) =>
         Math.abs(line - y) < LINE && from < right && from + length > left
       )
     );
+    // Text that runs over another point would seem to be that point's.
+    const covers = (from: number) =>
+      points.some(([across, line], other) =>
+        other !== at && Math.abs(line - y) < LINE * 0.75 && across > from && across < from + length
+      );
+    const start = sides.find((from) => !covers(from)) ?? sides.at(0);
     if (start === undefined) continue;
     taken.push([start - 4, start + length + 4, y]);
     if (kept.push({ ...label, left: start < x }) >= most) break;
