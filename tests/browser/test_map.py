@@ -163,7 +163,12 @@ def test_every_row_of_a_large_table_is_drawn_and_can_be_selected(lab):
     widget.button("Run").click()
     xy = coords(lab)
     assert_agreement(lab, widget.finished())
-    assert (colours_at(widget.map, xy).min(axis=1) < 250).mean() > 0.999
+    # A row with missing cells is a ring, whose ink lies a pixel from its middle.
+    hollow = np.array(lab.value("big.isna().any(axis=1).tolist()"))
+    pixel = 1 / np.ptp(widget.map.pixels([(0, 0), (1, 0)])[:, 0])
+    ink = colours_at(widget.map, xy + np.outer(hollow, [pixel, 0])).min(axis=1) < 250
+    assert ink[hollow].mean() > 0.999
+    assert ink[~hollow].mean() > 0.999
 
     corners = widget.map.at((0.02, 0.02), (0.5, 0.98))
     widget.map.drag(corners)
