@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mdswidget import limits
 from mdswidget.arrays import Floats, as_points
 from mdswidget.embedding import Embedding
 from mdswidget.generation import Generation
 from mdswidget.measure.fit import ERROR, fit_of
-from mdswidget.measure.matrix import given_distances, numbers
+from mdswidget.measure.matrix import given_distances, numbers, require_small
 from mdswidget.options import Changes, Options, checked_changes, number
 from mdswidget.problem import pose
 from mdswidget.progress import Progress
@@ -74,15 +73,10 @@ def embed(table: object, *, progress: bool = True, **options: Any) -> Embedding:
 def distances(table: object, **options: Any) -> Floats:
     """The square matrix of distances between the rows. Takes the options of `embed`."""
     if shape := getattr(table, "shape", None):
-        _require_small(shape[0])
+        require_small(shape[0])
     problem = pose(table, Options().changed(options))
-    _require_small(problem.size)
+    require_small(problem.size)
     return problem.distances.square()
-
-
-def _require_small(rows: int) -> None:
-    instead = "embed needs no matrix, and Embedding.neighbors gives one row's distances."
-    limits.require(rows, limits.MATRIX_ROWS, "The row count of a distance matrix", instead)
 
 
 def stress(distances: object, coords: object, kind: str = "stress") -> float:
@@ -101,5 +95,5 @@ def stress(distances: object, coords: object, kind: str = "stress") -> float:
     points, rows = as_points(xy / given.unit), np.arange(given.size)
     fit = fit_of(given.pairs(rows, rows, np.float64), points, points, squared=kind == "sstress")
     if kind == "mse":
-        return float(fit.sums[ERROR].sum() / 2 / given.size * given.unit * given.unit)
+        return float(fit.sums[ERROR].sum()) / 2 / given.size * given.unit * given.unit
     return fit.value(rescaled=False)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from mdswidget.embedding import Embedding
 from mdswidget.generation import Generation
+from mdswidget.measure.threads import CancelledError
 from mdswidget.options import Options
 from mdswidget.problem import Problem, pose
 from mdswidget.progress import Progress
@@ -65,6 +66,8 @@ def compare(table: object, methods: Sequence[str] | None = None, **options: Any)
         for name, chosen in each.items():
             try:
                 result, seconds = _timed(problem, chosen)
+            except CancelledError:
+                raise
             except Exception as error:
                 lines[name] = np.nan, np.nan, str(error) or type(error).__name__
             else:

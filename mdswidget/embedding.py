@@ -13,7 +13,7 @@ import pandas as pd
 from mdswidget.arrays import Floats, Points
 from mdswidget.cached import cached
 from mdswidget.diagnostics import Diagnostics
-from mdswidget.measure.fit import EXACT_ROWS, fit_of, measure
+from mdswidget.measure.fit import EXACT_ROWS, at_best_scale, fit_of
 from mdswidget.options import Options, number
 from mdswidget.problem import Problem
 from mdswidget.progress import Progress
@@ -82,10 +82,9 @@ class Embedding(Diagnostics):
     def rescaled(self) -> "Embedding":
         """The same map, centred and at the scale that gives the least STRESS."""
         distances = self.problem.distances
-        fit = measure(distances, self.points / distances.unit)
-        points = (self.points - self.points.mean()) * fit.best_scale()
+        points, stress = at_best_scale(distances, self.points / distances.unit)
         recipe = self.recipe.then("rescaled()")
-        return replace(self, points=points, stress=fit.value(rescaled=True), recipe=recipe)
+        return replace(self, points=points * distances.unit, stress=stress, recipe=recipe)
 
     def transform(self, rows: object) -> pd.DataFrame:
         """Place new rows on the map, which stays as it is. A row lands alone as in any batch.
@@ -96,7 +95,8 @@ class Embedding(Diagnostics):
         anchors, scale = self._anchors
         squared = self.options.fitness == "sstress"
         points = np.empty(len(index), np.complex128)
-        with Progress("row") as bar:
+        # A row too far out for float32 overflows, and is refused below.
+        with Progress("row") as bar, np.errstate(over="ignore", invalid="ignore"):
             for start in range(0, len(index), _ROWS_AT_ONCE):
                 part = np.arange(start, min(start + _ROWS_AT_ONCE, len(index)))
                 points[part] = placed(distances, part, anchors, squared=squared, scatter=False)

@@ -47,7 +47,8 @@ class GeneticMDS(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         names = self._get_param_names()
         if misspelt:
             raise TypeError(unknown("keyword", next(iter(misspelt)), names))
-        vars(self).update({name: given[name] for name in names})
+        for name in names:
+            setattr(self, name, given[name])
 
     def fit(self, X: Any, y: object = None) -> "GeneticMDS":
         options = self.get_params(deep=False)
@@ -59,9 +60,10 @@ class GeneticMDS(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.stress_ = self.result_.stress
         self.n_features_in_ = len(self.result_.columns if self._by_columns else self.embedding_)
         names = list(getattr(X, "columns", ()))
-        vars(self).pop("feature_names_in_", None)
         if names and all(isinstance(name, str) for name in names):
             self.feature_names_in_ = np.array(names, dtype=object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
         return self
 
     def fit_transform(self, X: Any, y: object = None) -> Floats:

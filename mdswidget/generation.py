@@ -10,7 +10,7 @@ import pandas as pd
 from mdswidget.arrays import Floats, Points
 from mdswidget.cached import cached
 from mdswidget.embedding import Embedding, Recipe, coordinates
-from mdswidget.measure.fit import measure
+from mdswidget.measure.fit import at_best_scale, measure
 from mdswidget.options import READING, Options
 from mdswidget.problem import Problem
 from mdswidget.search import methods
@@ -106,12 +106,11 @@ class Generation:
     def _compute_finish(self) -> tuple[Points, float, float]:
         distances, state, points = self.problem.distances, self.state, self.state.points
         squared = self.options.fitness == "sstress"
-        fit = measure(distances, points, squared=squared)
-        stress = fitness = fit.value(rescaled=state.rescaled)
         if state.rescaled:
-            points = (points - points.mean()) * fit.best_scale()
-        if squared:
-            stress = measure(distances, points).value(rescaled=False)
+            points, fitness = at_best_scale(distances, points, squared=squared)
+        else:
+            fitness = measure(distances, points, squared=squared).value(rescaled=False)
+        stress = measure(distances, points).value(rescaled=False) if squared else fitness
         return points * distances.unit, stress, fitness
 
     @cached

@@ -65,7 +65,7 @@ class Options:
         """These options with some replaced. `others` are further keywords that the caller takes."""
         for name in given:
             if name not in DEFAULTS:
-                raise TypeError(unknown("keyword", name, [*DEFAULTS, *others]))
+                raise TypeError(unknown("keyword", name, [*DEFAULTS, *(set(others) - {name})]))
         options = replace(self, **{name: _checked(name, value) for name, value in given.items()})
         settings = options.settings()
         if settings.elite >= settings.population:

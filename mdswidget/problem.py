@@ -12,7 +12,7 @@ from mdswidget import limits, rows
 from mdswidget.arrays import Rows
 from mdswidget.cached import cached
 from mdswidget.measure.distances import ColumnDistances, Distances, Feature, MatrixDistances
-from mdswidget.measure.matrix import given_distances, lengths
+from mdswidget.measure.matrix import given_distances, lengths, require_small
 from mdswidget.measure.shares import balanced_weights, mean_term
 from mdswidget.options import Options
 from mdswidget.search.methods import check_size
@@ -119,7 +119,8 @@ def pose(table: object, options: Options) -> Problem:
         table = as_frame(table)
     if options.metric == "precomputed":
         return _pose_matrix(table, options)
-    if len(shape := getattr(table, "shape", ())) == 2 and isinstance(shape[0], int):
+    shape: tuple[Any, ...] = getattr(table, "shape", ())
+    if len(shape) == 2 and isinstance(shape[0], int):
         instead = "Fit on a sample, and place the other rows with transform."
         limits.require(shape[0], limits.ROWS, "The row count", instead)
         limits.require(shape[1], limits.COLUMNS, "The column count", "Choose fewer columns.")
@@ -156,7 +157,8 @@ def _index_of(table: object, size: int) -> pd.Index:
 
 
 def _pose_matrix(matrix: Any, options: Options) -> Problem:
-    if shape := np.shape(matrix):
+    if len(shape := np.shape(matrix)) == 2:
+        require_small(min(shape))
         check_size(options.method, shape[0], options.settings())
     if isinstance(matrix, pd.DataFrame):
         if shape[1] == shape[0] + 1 and matrix.dtypes.iloc[0].kind == "O":
@@ -178,8 +180,8 @@ def _from_matrix(distances: Distances, index: pd.Index, options: Options) -> Pro
     label = pd.Series(options.label)
     if label.index.is_unique and index.isin(label.index).all():
         label = label if isinstance(index, pd.RangeIndex) else label.reindex(index)
-    name = "label" if label.name is None else label.name
-    frame = label.set_axis(index).to_frame(name)
+    title = "label" if label.name is None else label.name
+    frame = label.set_axis(index).to_frame(title)
     # The reader wants one column to measure with.
-    padded = frame.assign(**{f"{name} ": 0.0})
-    return Problem(frame, read_columns(padded, labels=[name]).columns[:1], distances)
+    padded = frame.assign(**{f"{title} ": 0.0})
+    return Problem(frame, read_columns(padded, labels=[title]).columns[:1], distances)

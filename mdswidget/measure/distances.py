@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import DTypeLike
 
-from mdswidget.arrays import Floats, Rows
+from mdswidget.arrays import Floats, Mask, Rows
 from mdswidget.cached import cached
 from mdswidget.measure.lanes import LANES
 from mdswidget.measure.pairs import Pairs, aligned, as_matrix, count_blocks, from_stored
 from mdswidget.measure.threads import split, spread
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
+_HEAVIEST_CONSTANT = 1e12
 
 
 class Feature(NamedTuple):
@@ -51,8 +51,8 @@ class Distances(ABC):
         """Distances in units. With a stride, each block of rows has that many anchors to itself."""
 
     @abstractmethod
-    def fingerprints(self) -> Rows:
-        """A number for each row, shared only by rows that belong on one spot of any map."""
+    def fingerprints(self) -> tuple[Rows, Mask]:
+        """A number that equal rows share, and which rows lie apart even from their equals."""
 
     def between(self, rows: Rows, anchors: Rows) -> Floats:
         """The distances as a float64 matrix [row, anchor], at their true size."""
@@ -95,8 +95,18 @@ class ColumnDistances(Distances):
         return len(self.features[0].values if self.new_rows is None else self.new_rows[0])
 
     @cached
+    def varying(self) -> list[int]:
+        """The features that tell rows apart."""
+        return [index for index, f in enumerate(self.features) if f.weight > 0 and f.varies]
+
+    @cached
     def _heaviest(self) -> float:
-        return max(feature.weight for feature in self.features)
+        """A constant column adds nothing to HEOM, so its weight must not set the unit."""
+        setting = [self.features[index] for index in self.varying if not self.gower]
+        return max(feature.weight for feature in setting or self.features)
+
+    def _relative(self, feature: Feature) -> float:
+        return min(feature.weight / self._heaviest, _HEAVIEST_CONSTANT)
 
     @property
     def unit(self) -> float:
@@ -107,7 +117,7 @@ class ColumnDistances(Distances):
 
     def factor(self, feature: Feature) -> float:
         """What a whole range of a numeric feature measures, in units."""
-        weight = feature.weight / self._heaviest
+        weight = self._relative(feature)
         return weight if self.gower else weight**0.5
 
     @cached
@@ -135,7 +145,7 @@ class ColumnDistances(Distances):
         self._gather(fitted, anchors, anchor_cells)
         if self.new_rows is not None:
             cells[:, -1] = -1
-        weights = [f.weight / self._heaviest if f.nominal else self.factor(f) for f in counting]
+        weights = [self._relative(f) if f.nominal else self.factor(f) for f in counting]
         numeric = [feature for feature in counting if not feature.nominal]
         return Pairs(
             rows=len(rows),
@@ -150,7 +160,7 @@ class ColumnDistances(Distances):
             gower=self.gower,
         )
 
-    def fingerprints(self) -> Rows:
+    def fingerprints(self) -> tuple[Rows, Mask]:
         prints = np.zeros(self.size, np.uint64)
         missing = np.zeros(self.size, np.int16)
         for index in self._order:
@@ -161,9 +171,7 @@ class ColumnDistances(Distances):
             prints ^= prints >> np.uint64(32)
             prints *= _MIXER
         # A missing cell differs even from another, and Gower skips it only if something is left.
-        apart = missing == len(self._order) if self.gower else missing > 0
-        prints[apart] += np.flatnonzero(apart).astype(np.uint64) + np.uint64(1)
-        return prints
+        return prints.view(np.int64), missing == len(self._order) if self.gower else missing > 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -199,14 +207,8 @@ class MatrixDistances(Distances):
         return from_stored(len(rows), stride, kept)
 
     def between(self, rows: Rows, anchors: Rows) -> Floats:
-        return self.matrix[np.ix_(rows, anchors)]
+        some: Floats = self.matrix[np.ix_(rows, anchors)]
+        return some
 
-    def fingerprints(self) -> Rows:
-        return np.arange(self.size)
-
-
-def first_alike(distances: Distances, rows: Rows) -> tuple[Rows, Rows]:
-    """Number the distinct rows in order of appearance: each row's number, and where each starts."""
-    numbers = pd.factorize(distances.fingerprints()[rows])[0]
-    starts = np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))
-    return numbers, starts
+    def fingerprints(self) -> tuple[Rows, Mask]:
+        return np.arange(self.size), np.zeros(self.size, bool)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdswidget.arrays import Floats, Points, Rows
+from mdswidget.arrays import Floats, Points, Position, Rows
 from mdswidget.measure.distances import Distances
 from mdswidget.measure.jit import hot_loop
 from mdswidget.measure.lanes import LANES, load, root, store, zeros
@@ -21,7 +21,13 @@ LENGTH, SQUARE, CROSS, ERROR = range(4)
 
 @hot_loop
 def tally(
-    pairs: Pairs, xy: Floats, anchors: Floats, squared: bool, first: int, stop: int, sums: Floats
+    pairs: Pairs,
+    xy: Floats,
+    anchors: Floats,
+    squared: bool,
+    first: Position,
+    stop: int,
+    sums: Floats,
 ) -> None:
     """Fill the four sums for some blocks. If `squared`, d² and δ² stand in all but the first."""
     padded = xy.shape[1]
@@ -76,8 +82,14 @@ class Fit:
         """The enlargement that makes the value least."""
         square, cross, error = self._totals()
         if square <= cross:
-            return 0.0 if square - 2 * cross + error <= 1e-12 * square else 1.0
+            return 1.0
         return self._as_length(max(square - 2 * cross + error, 0.0) / (square - cross))
+
+    @property
+    def oversized(self) -> bool:
+        """Whether the map so dwarfs the distances that the sums have lost sight of them."""
+        square, cross, error = self._totals()
+        return square - 2 * cross + error < 1e-4 * square
 
     def least_squares_scale(self) -> float:
         """The enlargement that brings d nearest to δ: the scale at which the descent works."""
@@ -125,9 +137,9 @@ def sample_pairs(size: int, count: int, width: int = LANES) -> tuple[Rows, Rows]
 def measure(distances: Distances, points: Points, *, squared: bool = False) -> Fit:
     """The fit of a whole map in float64: over all pairs, or past EXACT_ROWS over a sample."""
     if distances.size <= EXACT_ROWS:
-        rows = anchors = np.arange(distances.size)
-        return fit_of(distances.pairs(rows, rows, np.float64), points, points, squared=squared)
-    rows, anchors = sample_pairs(distances.size, SAMPLED_ROWS)  # type: ignore[assignment]
+        every = np.arange(distances.size)
+        return fit_of(distances.pairs(every, every, np.float64), points, points, squared=squared)
+    rows, anchors = sample_pairs(distances.size, SAMPLED_ROWS)
     step = LANES * 256  # In parts, so that a wide table is never copied whole.
 
     def part(start: int) -> Floats:
@@ -136,3 +148,21 @@ def measure(distances: Distances, points: Points, *, squared: bool = False) -> F
         return fit_of(pairs, points[some], points[met], squared=squared).sums
 
     return Fit(np.hstack(spread(part, range(0, len(rows), step))), squared)
+
+
+def at_best_scale(
+    distances: Distances, points: Points, *, squared: bool = False
+) -> tuple[Points, float]:
+    """The map centred and at the scale that fits best, with its STRESS or SSTRESS there."""
+    points = points - points.mean()
+    fit = measure(distances, points, squared=squared)
+    if fit.oversized:
+        true = measure(distances, np.zeros_like(points)).sums[ERROR].mean()
+        drawn = measure(distances, points).sums[SQUARE].mean()
+        points = points * (true / drawn) ** 0.5
+        fit = measure(distances, points, squared=squared)
+    if fit.sums[ERROR].any() and not fit.sums[SQUARE].any():
+        raise ValueError(
+            "The rows differ, but all fell on one spot. Use less extreme weights or another method."
+        )
+    return points * fit.best_scale(), fit.value(rescaled=True)

@@ -1,5 +1,7 @@
 """Distances that arrive as a matrix, and the checks that they must pass."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -10,14 +12,16 @@ from mdswidget.measure.distances import MatrixDistances
 # Rounding in whatever made the matrix, float32 included, is not asymmetry.
 _ROUNDING = 1e-6
 _BAND = 256
+# Beyond this a map's coordinates would overflow, or lose their digits.
+_EXTREME = 1e300
 
 
-def numbers(given: object, what: str = "The distances") -> Floats:
+def numbers(given: Any, what: str = "The distances") -> Floats:
     """A float64 copy of a 2-D table of finite numbers."""
     try:
         if isinstance(given, pd.DataFrame):
             given = given.to_numpy(np.float64, na_value=np.nan)
-        if np.iscomplexobj(given):  # type: ignore[arg-type]
+        if np.iscomplexobj(given):
             raise TypeError("some are complex")
         array = np.array(given, dtype=np.float64, order="C")
     except (TypeError, ValueError) as error:
@@ -40,18 +44,27 @@ def _refuse(wrong: np.ndarray, matrix: Floats, rule: str) -> None:
         raise ValueError(f"{rule}, but row {row}, column {column} holds {matrix[row, column]}.")
 
 
-def given_distances(given: object) -> MatrixDistances:
-    shape = np.shape(given)  # type: ignore[arg-type]
+def require_small(rows: int) -> None:
+    instead = "Take a sample of the rows, or give embed the table itself, which needs no matrix."
+    limits.require(rows, limits.MATRIX_ROWS, "The row count of a distance matrix", instead)
+
+
+def given_distances(given: Any) -> MatrixDistances:
+    shape = np.shape(given)
     if len(shape) != 2 or shape[0] != shape[1]:
         hint = " scipy's squareform makes one from a condensed vector." if len(shape) == 1 else ""
         raise ValueError(f"The distances must be a square matrix, not of shape {shape}.{hint}")
     if shape[0] < 2:
         raise ValueError(f"A map needs at least two rows, but the matrix has {shape[0]}.")
-    instead = "Pass the table itself, which needs no matrix, or a sample of the rows."
-    limits.require(shape[0], limits.MATRIX_ROWS, "The row count of a distance matrix", instead)
+    require_small(shape[0])
 
     matrix = lengths(given)
     largest = float(matrix.max())
+    if largest and not 1 / _EXTREME <= largest <= _EXTREME:
+        raise ValueError(
+            f"The largest distance must be from {1 / _EXTREME:g} to {_EXTREME:g}, "
+            f"but is {largest:g}. Give the distances in another unit."
+        )
     for start in range(0, len(matrix), _BAND):
         band, mirrored = (
             matrix[start : start + _BAND, start:],

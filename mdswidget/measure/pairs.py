@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from mdswidget.arrays import Floats, Points
+from mdswidget.arrays import Floats, Points, Position
 from mdswidget.measure.jit import hot_loop, inlined
 from mdswidget.measure.lanes import LANES, load, magnitude, root, store, where, zeros
 from mdswidget.measure.threads import split, spread
@@ -76,8 +76,8 @@ def to_planes(points: Points, xy: Floats) -> None:
 
 
 def from_stored(rows: int, stride: int, stored: Floats) -> Pairs:
-    blank = [np.empty((0,) * dimensions, stored.dtype) for dimensions in (3, 2, 1)]
-    return Pairs(rows, stored.shape[1], stride, stored, *blank, 0, False, False)  # type: ignore[call-arg,arg-type]
+    cells, anchors, weights = (np.empty((0,) * axes, stored.dtype) for axes in (3, 2, 1))
+    return Pairs(rows, stored.shape[1], stride, stored, cells, anchors, weights, 0, False, False)
 
 
 def each_block(pairs: Pairs, task: Callable[[int, int], None], passes: float = 1.0) -> None:
@@ -108,7 +108,7 @@ def _fill(pairs: Pairs, first: int, stop: int, kept: Floats) -> None:
 
 
 @inlined
-def distance(pairs: Pairs, block: int, slot: int) -> Any:
+def distance(pairs: Pairs, block: Position, slot: Position) -> Any:
     """The distances from the 64 rows of a block to one of its anchors."""
     if pairs.stored.size:
         return load(pairs.stored, (block * pairs.width + slot) * LANES)

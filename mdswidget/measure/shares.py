@@ -29,7 +29,8 @@ def mean_term(feature: Feature, gower: bool) -> float:
             np.diff(np.sort(values)) * np.arange(1.0, known) * np.arange(known - 1, 0, -1)
         ).sum()
     else:
-        total = known**2 * values.var() if known else 0.0
+        # From the first value, so that rounding cannot make a constant column seem to vary.
+        total = known**2 * (values - values[0]).var() if known else 0.0
     pairs = size * (size - 1) / 2
     incomplete = 0 if gower else pairs - known * (known - 1) / 2
     return float((total + incomplete) / pairs)

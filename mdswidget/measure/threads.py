@@ -22,7 +22,7 @@ CORES: int = numba.config.NUMBA_NUM_THREADS
 WORTH_A_THREAD = 1_500_000
 LONGEST_TASK = 200_000_000
 
-_stop: ContextVar[threading.Event | None] = ContextVar("stop", default=None)
+_stops: ContextVar[tuple[threading.Event, ...]] = ContextVar("stops", default=())
 
 
 class CancelledError(Exception):
@@ -32,17 +32,17 @@ class CancelledError(Exception):
 @contextmanager
 def cancellable(stop: threading.Event) -> Iterator[None]:
     """Within this, setting `stop` ends the work at its next task."""
-    token = _stop.set(stop)
+    token = _stops.set((*_stops.get(), stop))
     try:
         yield
     finally:
-        _stop.reset(token)
+        _stops.reset(token)
 
 
 def check_cancelled() -> None:
-    stop = _stop.get()
-    if stop is not None and stop.is_set():
-        raise CancelledError
+    for stop in _stops.get():
+        if stop.is_set():
+            raise CancelledError
 
 
 @cache
@@ -69,11 +69,19 @@ def spread(function: Callable[[Task], Outcome], tasks: Sequence[Task]) -> list[O
             waiting.clear()
 
     count = min(CORES, len(tasks)) - 1
-    helpers = [_pool(os.getpid()).submit(copy_context().run, work) for _ in range(count)]
-    work()
-    for helper in helpers:
-        if not helper.cancel():
-            helper.result()
+    if count < 1:
+        work()
+        return outcomes
+    abandoned = threading.Event()
+    try:
+        with cancellable(abandoned):
+            helpers = [_pool(os.getpid()).submit(copy_context().run, work) for _ in range(count)]
+        work()
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+    finally:
+        abandoned.set()  # After an interrupt, the helpers must not go on for no one.
     return outcomes
 
 

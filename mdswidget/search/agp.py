@@ -6,7 +6,7 @@ import numpy as np
 
 from mdswidget.arrays import Floats, Points, Rows
 from mdswidget.cached import cached
-from mdswidget.measure.distances import Distances, first_alike
+from mdswidget.measure.distances import Distances
 from mdswidget.measure.fit import ERROR, fit_of
 from mdswidget.measure.lanes import LANES
 from mdswidget.measure.pairs import Pairs, aligned, stored
@@ -26,6 +26,7 @@ from mdswidget.search.breeding import (
 from mdswidget.search.projections import Axis, projections, shaken
 from mdswidget.search.refinement import annealed, parted, polished
 from mdswidget.search.sampling import Sample, everything
+from mdswidget.search.spots import first_alike
 from mdswidget.search.state import Settings, State, Stream
 
 
@@ -43,7 +44,7 @@ class Habitat:
     @cached
     def sums(self) -> Floats:
         """Each row's true distances to all the others, added up."""
-        return self.pairs.stored.sum(axis=1).ravel()[: len(self.rows)].astype(np.float64)
+        return np.asarray(self.pairs.stored.sum(axis=1).ravel()[: len(self.rows)], np.float64)
 
     @cached
     def mean_square(self) -> float:
@@ -65,6 +66,12 @@ class Habitat:
         return aligned((6, self.pairs.blocks * LANES), np.float32)
 
     def scored(self, maps: Points, settings: Settings) -> Population:
+        if settings.refine:
+            # Float32 cannot find the best scale of a map that dwarfs the distances.
+            drawn = 2 * maps.var(axis=1, keepdims=True)
+            oversized = drawn > 100 * self.mean_square
+            ratio = np.divide(self.mean_square, drawn, out=np.ones_like(drawn), where=oversized)
+            maps = maps * np.sqrt(ratio)
         population = Population(maps, np.empty(maps.shape), np.empty(len(maps)))
         rules = self.rules(settings)
         spread(
@@ -81,7 +88,7 @@ def first_population(
     maps, axes = projections(habitat.distances, habitat.rows, settings.population, generator)
     population = habitat.scored(maps, settings)
     if lacking := settings.population - len(maps):
-        best = maps[population.fitness.argmin()]
+        best = population.maps[population.fitness.argmin()]
         copies = shaken(best, lacking, settings.mutation_radius, generator)
         population = habitat.scored(np.concatenate([maps, copies]), settings)
     population, order = ranked(population)
@@ -152,7 +159,7 @@ class Agp(State):
         """Generation 0, or a population of copies of a map that was `begun` otherwise."""
         if begun is not None:
             one = habitat.scored(begun[None].copy(), settings)
-            copies = Population(*(np.repeat(part, settings.population, axis=0) for part in one))
+            copies = Population._make(np.repeat(part, settings.population, axis=0) for part in one)
             return cls(habitat, copies, begun, settings.refine, "rescore")
         generator = settings.random(Stream.FIRST_POPULATION, number)
         population, axes = first_population(habitat, settings, generator)

@@ -10,7 +10,7 @@ from mdswidget.cached import cached
 from mdswidget.measure.distances import Distances
 from mdswidget.measure.jit import kernel
 from mdswidget.measure.threads import LONGEST_TASK, check_cancelled, spread
-from mdswidget.search.agp import Habitat, first_population
+from mdswidget.search.agp import Brood, Habitat, first_population
 from mdswidget.search.align import Motion, best_motion, moved
 from mdswidget.search.breeding import DRAWS, Population, Rules, breed, ranked, score
 from mdswidget.search.grouping import divided, triangle
@@ -48,11 +48,14 @@ def _generations(
 def by_agp(habitat: Habitat, settings: Settings, generator: np.random.Generator) -> Points:
     population, _ = first_population(habitat, settings, generator)
     rules, children = habitat.rules(settings), settings.population - settings.elite
-    at_once = max(1, LONGEST_TASK // (children * (len(habitat.rows) + 100) ** 2))
-    for done in range(0, settings.generations, at_once):
+    at_once = LONGEST_TASK // (children * (len(habitat.rows) + 100) ** 2)
+    for done in range(0, settings.generations, at_once or 1):
         check_cancelled()
-        draws = generator.random((min(at_once, settings.generations - done), children, DRAWS))
-        population = _generations(population, rules, settings.elite, draws, habitat.scratch())
+        draws = generator.random((min(at_once or 1, settings.generations - done), children, DRAWS))
+        if at_once:
+            population = _generations(population, rules, settings.elite, draws, habitat.scratch())
+        else:  # Even one generation is too long for a call that cannot be interrupted.
+            population = ranked(Brood(habitat, population, settings, done + 1, draws[0]).grown())[0]
     best: Points = population.maps[0].copy()
     return best
 

@@ -66,9 +66,9 @@ def make_child(parents: Population, rules: Rules, draws: Floats) -> Birth:
         child[a],
         child[b],
         child[c],
-        float(true[a // LANES, b, a % LANES]),
-        float(true[a // LANES, c, a % LANES]),
-        float(true[b // LANES, c, b % LANES]),
+        np.float64(true[a // LANES, b, a % LANES]),
+        np.float64(true[a // LANES, c, a % LANES]),
+        np.float64(true[b // LANES, c, b % LANES]),
         within(rules.mutation_radius, draws[6], draws[7]),
     )
     return Birth(p, q, q_map, from_p, crossed, (a, b, c), child)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mdswidget.arrays import Floats, Rows
+from mdswidget.arrays import Floats, Position, Rows
 from mdswidget.measure.jit import hot_loop, inlined
 from mdswidget.measure.lanes import LANES, inverse_root, load, store, where, zeros
 from mdswidget.measure.pairs import Pairs, distance
@@ -14,6 +14,7 @@ from mdswidget.search.sampling import Sample
 _TINY = 1e-24
 # A row that starts exactly on its anchor would not know which way to leave it.
 _NUDGE = 1e-5
+_HANDICAP = 1 + 2**-21
 _STRIDE = 1.5
 _MOMENTUM = 0.8
 _MULTIPLIER = np.uint64(6364136223846793005)
@@ -65,7 +66,7 @@ def descend(
 
 @inlined
 def _downhill(
-    pairs: Pairs, block: int, x: Any, y: Any, anchors: Floats, sample: Sample, squared: bool
+    pairs: Pairs, block: Position, x: Any, y: Any, anchors: Floats, sample: Sample, squared: bool
 ) -> tuple[Any, Any]:
     """Guttman's step for STRESS, or its like for SSTRESS, against a sample of the anchors."""
     pull_x = pull_y = curvature = zeros(anchors)
@@ -100,22 +101,21 @@ def slide(
 
 
 @inlined
-def _nearest_in(pairs: Pairs, block: int, first: int, found: Floats, start: int) -> None:
-    """Note each row's nearest anchor; of equals, the first from anchor `first` on."""
-    least, chosen = zeros(found) + np.inf, zeros(found)
-    anchor = first % pairs.width
-    for _ in range(pairs.width):
+def _nearest_in(pairs: Pairs, block: Position, found: Floats, start: int) -> None:
+    """Note each row's nearest anchor; of equals, the first from the one in `found` on."""
+    least, chosen, first = zeros(found) + np.inf, zeros(found), load(found, start)
+    for anchor in range(pairs.width):
         true = distance(pairs, block, anchor)
+        true = where(anchor < first, true * _HANDICAP, true)
         closer = true < least
         least, chosen = where(closer, true, least), where(closer, anchor, chosen)
-        anchor = anchor + 1 if anchor + 1 < pairs.width else 0
     store(found, start, chosen)
 
 
 @hot_loop
-def nearest(pairs: Pairs, shift: int, found: Floats) -> None:
+def nearest(pairs: Pairs, found: Floats) -> None:
     for block in range(len(found) // LANES):
-        _nearest_in(pairs, block, block * shift, found, block * LANES)
+        _nearest_in(pairs, block, found, block * LANES)
 
 
 @hot_loop
@@ -126,19 +126,19 @@ def place(
     sample: Sample,
     plan: Rows,
     squared: bool,
-    shift: int,
     xy: Floats,
 ) -> None:
     """Slide each row downhill from its nearest anchor. `tile` keeps one block's distances.
 
-    Each pass in the plan is a range of the sample, and whether to drop the momentum.
+    Each pass in the plan is a range of the sample, and whether to drop the momentum. `xy` comes in
+    holding the anchor that each row prefers among equals.
     """
     padded, only = xy.shape[1], np.intp(0)
     for block in range(padded // LANES):
         start = block * LANES
         for anchor in range(pairs.width):
             store(tile.stored, anchor * LANES, distance(pairs, block, anchor))
-        _nearest_in(tile, only, block * shift, xy, start)
+        _nearest_in(tile, only, xy, start)
         for row in range(start, start + LANES):
             anchor = int(xy[0, row])
             xy[0, row], xy[1, row] = anchors[0, anchor] + _NUDGE, anchors[1, anchor] + _NUDGE

@@ -58,7 +58,7 @@ def mutation(
         on_a = math.copysign(ac, along)
         return a, b, a + (on_a + ab + math.copysign(bc, on_a - ab)) / 2 * line
     side = ((c - a) * line.conjugate()).imag
-    across = math.copysign(math.sqrt(ac**2 - along**2), side)
+    across = math.copysign(math.sqrt((ac - along) * (ac + along)), side)
     return a, b, a + complex(along, across) * line
 
 

@@ -14,7 +14,7 @@ from mdswidget.search import effort
 from mdswidget.search.kernels import nearest, place
 from mdswidget.search.sampling import Sample, even_samples, everything, snake
 
-# Odd and large, so that successive blocks start their search at far-apart anchors.
+# Odd and large, so that successive rows prefer far-apart anchors.
 _SCATTER = 7919
 _CANDIDATES = 65_536
 
@@ -62,14 +62,19 @@ def _in_parts(distances: Distances, rows: Rows, anchors: Rows, passes: int) -> l
     return [rows[part.start * LANES : part.stop * LANES] for part in parts]
 
 
+def _preferences(rows: Rows, anchors: Rows, scatter: bool) -> Floats:
+    """Planes of the anchor that each row prefers among equals. It follows from the row alone, so
+    that the way in which rows are shared between the cores does not show in the map."""
+    return planes((rows * (_SCATTER * scatter) % len(anchors)).astype(np.complex128))
+
+
 def nearest_anchors(distances: Distances, rows: Rows, anchors: Rows) -> Rows:
     """For each row, which of the anchors is nearest."""
 
     def search(part: Rows) -> Rows:
-        pairs = distances.pairs(part, anchors)
-        found = aligned((pairs.blocks * LANES,), np.float32)
-        nearest(pairs, _SCATTER, found)
-        return found[: len(part)].astype(np.intp)
+        found = _preferences(part, anchors, scatter=True)[0]
+        nearest(distances.pairs(part, anchors), found)
+        return np.asarray(found[: len(part)], np.intp)
 
     return np.concatenate(spread(search, _in_parts(distances, rows, anchors, 0)))
 
@@ -84,13 +89,12 @@ def placed(
     """
     anchor_xy = planes(anchors.points)
     sample, plan = everything(anchors.masses), _plan(anchors)
-    shift = _SCATTER if scatter else 0
 
     def work(part: Rows) -> Points:
         pairs = distances.pairs(part, anchors.rows)
-        xy = aligned((2, pairs.blocks * LANES), np.float32)
+        xy = _preferences(part, anchors.rows, scatter)
         tile = from_stored(LANES, 0, aligned((1, pairs.width, LANES), np.float32))
-        place(pairs, tile, anchor_xy, sample, plan, squared, shift, xy)
+        place(pairs, tile, anchor_xy, sample, plan, squared, xy)
         return from_planes(xy, len(part))
 
     parts = _in_parts(distances, rows, anchors.rows, len(plan) // 4)

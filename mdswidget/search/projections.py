@@ -43,11 +43,7 @@ def _features(distances: Distances) -> list[Axis]:
     """The features that tell rows apart. Two constant ones would put all rows on one spot."""
     if not isinstance(distances, ColumnDistances):
         return []
-    return [
-        Axis(number, pivot=False)
-        for number, feature in enumerate(distances.features)
-        if feature.weight > 0 and feature.varies
-    ]
+    return [Axis(number, pivot=False) for number in distances.varying]
 
 
 def shaken(points: Points, count: int, radius: float, generator: np.random.Generator) -> Points:

@@ -10,7 +10,7 @@ import numpy as np
 
 from mdswidget.arrays import Floats, Points, Rows
 from mdswidget.cached import cached
-from mdswidget.measure.distances import Distances, first_alike
+from mdswidget.measure.distances import Distances
 from mdswidget.measure.pairs import Pairs, stored
 from mdswidget.search import effort
 from mdswidget.search.agp import Agp, Habitat
@@ -19,6 +19,7 @@ from mdswidget.search.placement import Anchors, choose_anchors, nearest_anchors,
 from mdswidget.search.probe import Probe
 from mdswidget.search.refinement import annealed, parted, polished
 from mdswidget.search.sampling import everything
+from mdswidget.search.spots import first_alike
 from mdswidget.search.state import Settings, State, Stream
 
 # Past this cost a pair, computing the core's distances once beats computing them at each use.
@@ -32,13 +33,14 @@ class Layout:
     def __init__(self, distances: Distances, settings: Settings, number: int) -> None:
         self.distances = distances
         shuffled = settings.random(Stream.SHUFFLE, number).permutation(distances.size)
-        drawn, starts = first_alike(distances, shuffled)
+        room = max(effort.CORE_ROWS, settings.group_size)
+        drawn, starts = first_alike(distances, shuffled, room)
         self.row_of_spot = shuffled[starts]
         self.spot_of_row = np.empty(distances.size, np.intp)
         self.spot_of_row[shuffled] = drawn
         self.spots = len(starts)
 
-        self.core = min(self.spots, max(effort.CORE_ROWS, settings.group_size))
+        self.core = min(self.spots, room)
         drawn_in_core = drawn[: starts[self.core]] if self.core < self.spots else drawn
         self.masses: Floats = np.bincount(drawn_in_core).astype(np.float64)
         self.urn = drawn_in_core[:_URN].copy()

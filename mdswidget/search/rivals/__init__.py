@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from mdswidget.arrays import Points
 from mdswidget.cached import cached
 from mdswidget.measure.distances import Distances
-from mdswidget.measure.fit import measure
+from mdswidget.measure.fit import at_best_scale
 from mdswidget.search.align import onto
 from mdswidget.search.rivals import graphs, iterative, pivots, spectral
 from mdswidget.search.rivals.iterative import Round
@@ -62,7 +62,7 @@ class Rival(State):
 
     @cached
     def _fitness(self) -> float:
-        return measure(self.distances, self.shown, squared=self.squared).value(rescaled=True)
+        return at_best_scale(self.distances, self.shown, squared=self.squared)[1]
 
     @property
     def best(self) -> float:

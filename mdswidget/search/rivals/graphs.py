@@ -9,7 +9,7 @@ from mdswidget.arrays import Floats, Points, Rows, as_points
 from mdswidget.measure.distances import Distances, MatrixDistances
 from mdswidget.measure.threads import check_cancelled
 from mdswidget.search.rivals.iterative import Round, gradient_descent
-from mdswidget.search.rivals.spectral import classical, in_units
+from mdswidget.search.rivals.spectral import classical, in_units, leading_axes
 from mdswidget.search.state import Settings
 
 _SOURCES_AT_ONCE = 100
@@ -81,7 +81,7 @@ def _weights(matrix: Floats, row: int, near: Rows) -> Floats:
 def lle(distances: Distances, neighbors: int) -> Points:
     from scipy.linalg import cho_factor, cho_solve
     from scipy.sparse import identity
-    from scipy.sparse.linalg import LinearOperator, eigsh
+    from scipy.sparse.linalg import LinearOperator
 
     matrix, copy_of = _distinct(distances)
     size = len(matrix)
@@ -98,5 +98,4 @@ def lle(distances: Distances, neighbors: int) -> Points:
     cost[np.diag_indices(size)] += 1e-10
     factor = cho_factor(cost, overwrite_a=True, check_finite=False)
     inverse = LinearOperator(cost.shape, lambda v: cho_solve(factor, v, check_finite=False))
-    start = np.random.default_rng(0).random(size)
-    return as_points(eigsh(inverse, k=2, v0=start)[1][:, ::-1])[copy_of]
+    return as_points(leading_axes(inverse)[1])[copy_of]
