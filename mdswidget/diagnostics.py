@@ -1,7 +1,6 @@
 """The questions that a map answers about itself, each as a pandas object. `Embedding` has them."""
 
-from collections.abc import Hashable
-from typing import Any
+from collections.abc import Hashable, Sequence
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -11,7 +10,7 @@ from mdswidget import limits
 from mdswidget.analysis import chance, errors, neighbors
 from mdswidget.analysis.contrast import Bins, Contrast, binned, contrast
 from mdswidget.analysis.text import text
-from mdswidget.arrays import Points, Rows
+from mdswidget.arrays import Floats, Points, Rows
 from mdswidget.options import Options, number
 from mdswidget.problem import Problem
 from mdswidget.table import Column
@@ -53,8 +52,8 @@ class Diagnostics:
         used, distances = self.problem.by_columns("Explaining a distance")
         gaps, shares = errors.breakdown(distances, a, b)
         cells = self.problem.frame.iloc[[a, b], self.problem.used_positions].to_numpy(object)
-        facts = {"a": cells[0], "b": cells[1], "difference": gaps, "share": shares}
-        table = pd.DataFrame({**facts, "missing": np.isnan(gaps)}, index=_names(used))
+        table = pd.DataFrame(cells.T, _names(used), ["a", "b"], dtype=object)
+        table = table.assign(difference=gaps, share=shares, missing=np.isnan(gaps))
         return table.sort_values("share", ascending=False, kind="stable")
 
     def shepard(self, pairs: int = 2_000) -> pd.DataFrame:
@@ -66,7 +65,7 @@ class Diagnostics:
         ends = {"a": index[chosen.first], "b": index[chosen.second]}
         return pd.DataFrame({**ends, "distance": true, "map_distance": drawn})
 
-    def pair_distances(self, pairs: errors.SomePairs) -> tuple[Any, Any]:
+    def pair_distances(self, pairs: errors.SomePairs) -> tuple[Floats, Floats]:
         """The true and the drawn distances of pairs given by position."""
         drawn = np.abs(self.points[pairs.first] - self.points[pairs.second])
         return errors.true_distances(self.problem.distances, pairs), drawn
@@ -143,5 +142,7 @@ class Diagnostics:
         return contrast(_bins[column], positions)
 
 
-def _names(columns: Any) -> pd.Index:
-    return pd.Index([column.name for column in columns], tupleize_cols=False)
+def _names(columns: Sequence[Column]) -> pd.Index:
+    names = [column.name for column in columns]
+    index: pd.Index = pd.Index(names, dtype=object, tupleize_cols=False)
+    return index

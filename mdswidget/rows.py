@@ -55,10 +55,11 @@ def _labelled(index: pd.Index, labels: pd.Index) -> Rows:
     if isinstance(index, pd.DatetimeIndex) and labels.inferred_type == "string":
         labels = pd.DatetimeIndex(pd.to_datetime(labels, errors="coerce"), tz=index.tz)
     flat = index.to_flat_index()
-    found = flat.get_indexer_for(labels.to_flat_index().infer_objects())  # type: ignore[attr-defined]
+    wanted = labels.to_flat_index()
+    found = flat.get_indexer_for(wanted if flat.dtype == object else wanted.infer_objects())
     if (found < 0).any():
-        absent = labels[~labels.isin(flat)]
-        raise KeyError(f"No row has the label {absent.tolist()[0]!r} in the table's index.")
+        absent = labels[~labels.isin(flat)].tolist() or labels.tolist()
+        raise KeyError(f"No row has the label {absent[0]!r} in the table's index.")
     if len(found) > len(labels):
         taken = flat[found]
         raise ValueError(

@@ -17,6 +17,9 @@ SHUFFLES = 6
 # Structure must beat the shuffles by so many of their deviations, and by this part of their mean.
 _DEVIATIONS = 4
 _MARGIN = 0.02
+# Among few rows, columns agree by accident more often than a few shuffles show.
+_ACCIDENTAL_ROWS = 12
+_WIDEST_MARGIN = 0.25
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,8 @@ class Chance:
     @property
     def structured(self) -> bool:
         noise = _DEVIATIONS * float(np.std(self.shuffled, ddof=1))
-        return self.table < self.mean - max(noise, _MARGIN * self.mean, 1e-3)
+        margin = min(max(_MARGIN, _ACCIDENTAL_ROWS / self.rows), _WIDEST_MARGIN)
+        return self.table < self.mean - max(noise, margin * self.mean, 1e-3)
 
 
 def against_chance(distances: ColumnDistances, settings: Settings) -> Chance:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from mdswidget.analysis.text import number_text
+from mdswidget.analysis.text import even_stops, number_text, rounded, text
 from mdswidget.arrays import Floats, Rows
 from mdswidget.table import View
 
@@ -32,7 +32,7 @@ def binned(view: View) -> Bins:
         codes, labels, cuts = _by_value(view, missing)
     else:
         codes = np.where(missing, 0, view.values).astype(np.intp)
-        labels = list(view.levels)
+        labels = list(map(text, view.levels))
         if len(labels) > _MOST_LABELS:
             codes, labels = _commonest(codes, labels, missing)
         elif view.kind == "ordinal":
@@ -58,14 +58,14 @@ def _by_value(view: View, missing: np.ndarray) -> tuple[Rows, list[str], list[tu
     if not exact:
         low, high = np.quantile(sample / 2, [0.01, 0.99])  # Halves cannot overflow.
         low, high = (low, high) if low < high else (known.min() / 2, known.max() / 2)
-        edges = np.linspace(low, high, _BINS + 1)[1:-1] * 2
+        edges = even_stops(low, high, _BINS + 1)[1:-1] * 2
         digits = 1 - int(np.floor(np.log10((high - low) / _BINS * 2 or 1.0)))
-        starts = np.unique([-np.inf, *(round(float(edge), digits) for edge in edges)])
+        starts = np.unique([-np.inf, *(rounded(edge, digits) for edge in edges)])
     texts = [number_text(start, view) for start in starts[0 if exact else 1 :]]
     codes = np.searchsorted(starts[1:], view.values, side="right")
     if exact:
         return codes, texts, [(f"{a} or less", f"{b} or more") for a, b in pairwise(texts)]
-    cuts = [(f"under {text}", f"{text} or more") for text in texts]
+    cuts = [(f"under {edge}", f"{edge} or more") for edge in texts]
     return codes, [cuts[0][0], *(f"{a} to {b}" for a, b in pairwise(texts)), cuts[-1][1]], cuts
 
 
@@ -86,7 +86,7 @@ class Contrast:
 
 
 def contrast(bins: Bins, rows: Rows) -> Contrast:
-    """Tries missing, each label and each cut, and their opposites. `rows` are some rows, not all."""
+    """Tries missing, each label and each cut, and their opposites. Some rows must be left."""
     inside = np.bincount(bins.codes[rows], minlength=len(bins.labels))
     shares = np.array([inside / len(rows), (bins.totals - inside) / (len(bins.codes) - len(rows))])
     known, missing = shares[:, :-1], shares[:, -1:]

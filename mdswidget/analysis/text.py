@@ -5,7 +5,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
-from mdswidget.arrays import Mask, Rows
+from mdswidget.arrays import Floats, Mask, Rows
 from mdswidget.table import Column, View
 
 _LONGEST = 200
@@ -14,13 +14,26 @@ _LONGEST = 200
 def text(value: object) -> str:
     """Any value as a bounded string that can be encoded."""
     if isinstance(value, float | np.floating):
-        return f"{value:.7g}" if abs(value) < 1e6 else f"{value:.15g}"
+        return f"{value:.7g}" if abs(float(value)) < 1e6 else f"{value:.15g}"
     if isinstance(value, tuple):
         return ", ".join(map(text, value))
     written = str(value).encode(errors="replace").decode()
     if isinstance(value, pd.Timestamp):
         return written.removesuffix(" 00:00:00")
     return written if len(written) <= _LONGEST else written[: _LONGEST - 1] + "…"
+
+
+def even_stops(low: float, high: float, count: int) -> Floats:
+    """As `numpy.linspace`, which overflows on the widest ranges."""
+    along = np.linspace(0, 1, count)
+    stops: Floats = np.clip(low * (1 - along) + high * along, low, high)
+    return stops
+
+
+def rounded(value: float, digits: int) -> float:
+    with suppress(OverflowError):
+        return round(float(value), digits)
+    return float(value)
 
 
 def number_text(value: float, view: View) -> str:
@@ -52,5 +65,5 @@ def holding(view: View, wanted: str) -> Mask:
         if wanted[:4].isdigit():
             day = np.datetime64(wanted)
             start, stop = np.array([day, day + 1]).astype("datetime64[ms]").astype(np.float64)
-            return (view.values >= start) & (view.values < stop)
+            return np.asarray((view.values >= start) & (view.values < stop))
     return np.zeros(len(view.values), bool)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from mdswidget.analysis.text import number_text, text
+from mdswidget.analysis.text import even_stops, number_text, rounded, text
 from mdswidget.embedding import Embedding
 from mdswidget.options import Options
 from mdswidget.problem import Problem
@@ -92,11 +92,11 @@ def _by_size(known: np.ndarray, view: View) -> tuple[np.ndarray, list[str]]:
     if low == high or (high - low < 4 and (known % 1 == 0).all()):
         stops, codes = 2 * low + np.arange(int(2 * (high - low)) + 1), known - 2 * low
     else:
-        stops = np.linspace(low, high, _RAMP_STEPS) * 2
+        stops = even_stops(low, high, _RAMP_STEPS) * 2
         codes = np.rint((known / 2 - low) / (high - low) * (_RAMP_STEPS - 1))
         if not view.is_date:
             digits = 2 - int(np.floor(np.log10(high - low)))
-            stops = np.array([round(float(stop), digits) for stop in stops])
+            stops = np.array([rounded(stop, digits) for stop in stops])
     if view.kind == "ordinal":
         return codes, [text(view.levels[round(stop)]) for stop in stops]
     return codes, [number_text(stop, view) for stop in stops]

@@ -25,12 +25,14 @@ if TYPE_CHECKING:
 MOST_POINTS = 5_000
 _BINS = 70
 _TOOLTIP_COLUMNS = 15
+_SIDE, _PANEL_SIDE = 420, 190
 
 
 def _title(name: str) -> str:
-    """Vega looks titles up in plain objects, and treats two specially. A hair space stops that."""
+    """Vega looks titles up in plain objects, and reserves a few. A hair space stops that."""
     inherited = name.startswith(("__", "to", "hasOwn", "isPrototype", "propertyIs", "valueOf"))
-    return name + "\u200a" if inherited or name in ("constructor", "image", "title") else name
+    special = name in ("constructor", "if", "image", "title")
+    return name + "\u200a" if inherited or special else name
 
 
 def _colour(colouring: Colouring) -> Any:
@@ -38,10 +40,12 @@ def _colour(colouring: Colouring) -> Any:
         return alt.value(colouring.colours[0])
     codes = list(range(len(colouring.colours)))
     steps = np.linspace(0, colouring.ramp - 1, 5).round().astype(int).tolist()
+    # Vega takes even a quoted "if" or "constructor" for a name, so each label has a prefix to cut.
+    labels = json.dumps([f" {label}" for label in colouring.labels])
     legend = alt.Legend(
         title=_title(colouring.title),
         values=steps + codes[colouring.ramp :] if colouring.ramp else codes,
-        labelExpr=f"{json.dumps(colouring.labels)}[datum.value]",
+        labelExpr=f"slice({labels}[datum.value], 1)",
         symbolOpacity=1,
     )
     return alt.Color(
@@ -53,7 +57,7 @@ def _axes(extent: Extent, suffix: str = "") -> tuple[alt.X, alt.Y]:
     def scale(low: float) -> alt.Scale:
         return alt.Scale(domain=[low, low + extent.side], nice=False, zero=False)
 
-    axis = alt.Axis(title=None, tickCount=5)
+    axis = alt.Axis(title=None, tickCount=5, gridOpacity=0.4)
     return (
         alt.X(f"x{suffix}:Q", scale=scale(extent.left), axis=axis),
         alt.Y(f"y{suffix}:Q", scale=scale(extent.bottom), axis=axis),
@@ -74,8 +78,10 @@ def _rows(result: Embedding, colouring: Colouring) -> pd.DataFrame:
     return pd.DataFrame({"colour": colouring.codes, "incomplete": incomplete, "details": details})
 
 
-def _points(data: pd.DataFrame, colouring: Colouring, extent: Extent, suffix: str = "") -> Any:
-    size = float(np.clip(14_000 / len(data), 10, 70))
+def _points(
+    data: pd.DataFrame, colouring: Colouring, extent: Extent, side: int, suffix: str = ""
+) -> Any:
+    size = float(np.clip(14_000 / len(data), 10, 70)) * side / _SIDE
     colour = _colour(colouring)
     return (
         alt.Chart(data)
@@ -120,11 +126,11 @@ def map_chart(result: Embedding, color: Hashable | None) -> alt.Chart:
         notes.append("each cell in the colour of most of its rows")
     else:
         data = _rows(result, colouring).assign(x=result.points.real, y=result.points.imag)
-        chart = _points(data, colouring, extent)
+        chart = _points(data, colouring, extent, _SIDE)
         notes += ["hollow points have missing cells"] * bool(data["incomplete"].any())
     about = "≈ " if result.stress_is_estimate else ""
     title = alt.Title(f"STRESS {about}{result.stress:.4f}", subtitle="; ".join(notes))
-    finished: alt.Chart = chart.properties(width=420, height=420, title=title)
+    finished: alt.Chart = chart.properties(width=_SIDE, height=_SIDE, title=title)
     return finished
 
 
@@ -134,9 +140,10 @@ def comparison_chart(comparison: "Comparison", color: Hashable | None) -> alt.Co
         raise ValueError(f"No method gave a map:\n{comparison.scores['error']}")
     first = next(iter(results.values()))
     colouring = colours.named(first, color)
-    extent = Extent.of(np.concatenate([result.points for result in results.values()]))
+    # Each its own, or one method's outliers would shrink all the maps.
+    extents = {name: Extent.of(result.points) for name, result in results.items()}
     if first.problem.size > MOST_POINTS:
-        charts = [_bins(result.points, colouring, extent) for result in results.values()]
+        charts = [_bins(results[name].points, colouring, extents[name]) for name in results]
     else:
         data = _rows(first, colouring)
         for name, result in results.items():
@@ -144,7 +151,9 @@ def comparison_chart(comparison: "Comparison", color: Hashable | None) -> alt.Co
         brush = alt.selection_interval(name="brush")
         faded = alt.when(brush).then(alt.value(0.85)).otherwise(alt.value(0.1))
         charts = [
-            _points(data, colouring, extent, f"_{name}").encode(opacity=faded).add_params(brush)
+            _points(data, colouring, extents[name], _PANEL_SIDE, f"_{name}")
+            .encode(opacity=faded)
+            .add_params(brush)
             for name in results
         ]
     scores = comparison.scores
@@ -155,7 +164,8 @@ def comparison_chart(comparison: "Comparison", color: Hashable | None) -> alt.Co
         for name in results
     ]
     panels = [
-        c.properties(width=190, height=190, title=t) for c, t in zip(charts, titles, strict=True)
+        c.properties(width=_PANEL_SIDE, height=_PANEL_SIDE, title=t)
+        for c, t in zip(charts, titles, strict=True)
     ]
     return (
         alt.ConcatChart(concat=panels, columns=4)

@@ -75,11 +75,15 @@ def literal(value: object, imports: set[str]) -> str:
         return repr(value)
     if value is pd.NA or value is pd.NaT:
         return "None"
-    if isinstance(value, pd.Timestamp | pd.Timedelta | pd.Period | pd.Interval):
+    if isinstance(value, datetime.datetime) and value.tzinfo:
         imports.add("import pandas as pd")
-        return f"pd.{value!r}".replace("(Timestamp(", "(pd.Timestamp(").replace(
-            ", Timestamp(", ", pd.Timestamp("
-        )
+        return f"pd.Timestamp({value.isoformat()!r})"
+    if isinstance(value, pd.Timestamp | pd.Timedelta | pd.Period):
+        imports.add("import pandas as pd")
+        return f"pd.{value!r}"
+    if isinstance(value, pd.Interval):
+        imports.add("import pandas as pd")
+        return f"pd.Interval{literal((value.left, value.right, value.closed), imports)}"
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         imports.add("import datetime")
         return repr(value)

@@ -3,6 +3,7 @@
 import io
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -28,8 +29,10 @@ def _texts(values: list[Any]) -> Any:
 def _column(cells: pd.Series) -> Any:
     if cells.dtype.kind in "iu" or cells.dtype in ("float32", "float64"):
         return pa.array(cells.to_numpy() if isinstance(cells.dtype, pd.SparseDtype) else cells)
-    if cells.dtype == object:
-        cells = cells.map(str, na_action="ignore")  # 1, 1.0 and True stay apart; lists get a text.
+    if cells.dtype == object or cells.dtype.type in (list, dict):
+        # One by one: 1, 1.0 and True must stay apart, and lists cannot be hashed.
+        gaps = cells.isna().to_numpy()
+        return _texts(cells.tolist()).take(pa.array(np.arange(len(cells)), mask=gaps))
     codes, distinct = pd.factorize(cells)
     written = distinct.astype(str) if cells.dtype.kind == "M" else distinct
     return _texts(written.tolist()).take(pa.array(codes, mask=codes < 0))
@@ -47,11 +50,10 @@ def as_csv(result: Embedding, groups: pd.Series | None = None) -> bytes:
         return names
 
     if frame.index.names != [None] or not frame.index.equals(pd.RangeIndex(len(frame))):
-        levels = [
-            (free("row")[0] if name is None else name, frame.index.get_level_values(at).to_series())
-            for at, name in enumerate(frame.index.names)
-        ]
-        named = [*levels, *named]
+        for at, name in enumerate(frame.index.names):
+            level = frame.index.get_level_values(at)
+            cells = pd.Series(level, dtype=level.dtype)
+            named.insert(at, (free("row")[0] if name is None else name, cells))
     if groups is not None:
         named.append((free("group")[0], groups))
     named += zip(free("x", "y"), (cells for _, cells in result.coords.items()), strict=True)
