@@ -1,0 +1,105 @@
+"""Any table gives a finite map whose STRESS is right, or a clear error."""
+
+import csv
+import io
+import json
+import pickle
+import re
+
+import numpy as np
+import pytest
+import vl_convert
+
+import mdswidget as mw
+from mdswidget.export.spreadsheet import as_csv
+from tests.engine import awkward, oracles
+
+BATCH = 100
+REFUSALS = re.compile("no usable column|LLE needs|on one spot")
+
+
+def options_for(seed, table):
+    generator = np.random.default_rng([seed, 1])
+    searches = list(oracles.SEARCHES.values())
+    weights = {name: generator.choice([0, 1e-30, 1e-3, 1, 1e30]) for name in table.columns}
+    return {
+        **searches[seed % len(searches)],
+        "metric": generator.choice(["heom", "gower"]).item(),
+        "fitness": generator.choice(["stress", "sstress"]).item(),
+        "weights": [None, None, "balanced", weights][generator.integers(4)],
+        "generations": generator.integers(3),
+        "population": generator.integers(2, 5),
+        "group_size": 10,
+        "seed": seed,
+    }
+
+
+def map_or_refusal(table, options):
+    try:
+        return mw.embed(table, **options)
+    except mw.AmbiguousColumnError:
+        return None
+    except ValueError as error:
+        if not REFUSALS.search(str(error)):
+            raise
+        return None
+
+
+def assert_finite(*tables):
+    for table in tables:
+        assert np.isfinite(np.asarray(table, float)).all()
+
+
+def check_the_rest(result, table, *, rendered):
+    first = np.arange(len(table)) == 0
+    assert_finite(
+        result.point_stress,
+        result.columns[["weight", "share"]],
+        result.shepard()[["distance", "map_distance"]],
+        result.neighbors_kept(),
+        result.reflected(),
+        result.explain_positions(0, 1)["share"],
+        result.contrast(first)["effect"],
+        pickle.loads(pickle.dumps(result)).transform(table),
+    )
+    assert result._repr_mimebundle_()["text/html"].encode()
+    lines = list(csv.reader(io.StringIO(as_csv(result).decode("utf-8-sig"), newline="")))
+    assert np.array_equal(np.array([line[-2:] for line in lines[1:]], float), result.coords)
+    for name in table.columns:
+        assert result.distribution(first, name).sum().tolist() == pytest.approx([1, 1])
+    for color in table.columns[-1], "(error)":
+        specification = result.chart(color).to_dict(validate=rendered)
+        assert json.dumps(specification, allow_nan=False, ensure_ascii=False).encode()
+    if rendered:
+        assert "NaN," not in vl_convert.vegalite_to_svg(result.chart(table.columns[0]).to_dict())
+        assert "nan" not in result.verdict().partition("categories")[0]
+        scope = {"table": table}
+        exec(result.code(), scope)
+        assert np.array_equal(scope["result"].coords, result.coords)
+
+
+def check(seed):
+    table = awkward.table(seed)
+    options = options_for(seed, table)
+    result = map_or_refusal(table, options)
+    if result is None:
+        return False
+    true = mw.distances(table, **options)
+    assert_finite(true, result.history)
+    oracles.assert_sound(result, true)
+    assert result.coords.index.equals(table.index)
+    if seed % 16 == 0:
+        check_the_rest(result, table, rendered=seed % 80 == 0)
+    return True
+
+
+@pytest.mark.parametrize("start", range(0, 2_000, BATCH))
+def test_generated_tables(start):
+    mapped = 0
+    for seed in range(start, start + BATCH):
+        try:
+            mapped += check(seed)
+        except BaseException as error:
+            error.add_note(f"The table is awkward.table({seed}).")
+            raise
+    assert mapped > 0.7 * BATCH
