@@ -33,8 +33,8 @@ RANGES: dict[str, tuple[type, float, float]] = {
     "neighbors": (int, 1, limits.NEIGHBORS),
     "seed": (int, 0, math.inf),
 }
-REFINED_DEFAULTS = {"population": 8, "elite": 4, "generations": 10, "group_size": 1_000}
-THESIS_DEFAULTS = {"population": 20, "elite": 4, "generations": 1_000, "group_size": 100}
+REFINED_DEFAULTS = {"population": 8, "generations": 12, "group_size": 1_000}
+THESIS_DEFAULTS = {"population": 20, "generations": 3_000, "group_size": 100}
 
 # A change to one of these changes the distances.
 READING = frozenset({"label", "kinds", "missing", "weights", "metric"})
@@ -82,7 +82,7 @@ class Options:
             refine=self.refine,
             squared=self.fitness == "sstress",
             population=population,
-            elite=self.elite or min(defaults["elite"], population // 2),
+            elite=self.elite or population // 2,
             mutation_rate=self.mutation_rate,
             mutation_radius=self.mutation_radius,
             generations=defaults["generations"] if self.generations is None else self.generations,

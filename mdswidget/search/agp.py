@@ -109,6 +109,10 @@ class Brood:
     def elite(self) -> int:
         return self.settings.population - len(self.draws)
 
+    @property
+    def _rearing(self) -> effort.Rearing:
+        return effort.rearing(len(self.habitat.rows), self.age, self.settings.generations)
+
     def birth(self, child: int) -> Birth:
         return make_child(self.parents, self.habitat.rules(self.settings), self.draws[child])
 
@@ -117,10 +121,9 @@ class Brood:
         if self.age == 1:
             generator = np.random.default_rng(int(draw * 2**53))
             points = parted(points, habitat.mean_square**0.5, generator)
-        legs = effort.child_descent(len(points), self.age, self.settings.generations)
+        legs, passes = self._rearing
         urn = habitat.everyone.chosen
         points = annealed(habitat.pairs, points, urn, legs, habitat.stiffness(self.settings), draw)
-        passes = effort.child_passes(len(points))
         return polished(habitat.pairs, points, [habitat.everyone] * passes, self.settings.squared)
 
     def grown(self) -> Population:
@@ -134,7 +137,7 @@ class Brood:
             first, stop = elite + children.start, elite + children.stop
             score(population, rules, first, stop, self.habitat.scratch())
 
-        work = size**2 + (effort.child_work(size) if self.settings.refine else 0)
+        work = size**2 + (self._rearing.work(size) if self.settings.refine else 0)
         spread(rear, split(len(self.draws), work))
         return population
 

@@ -14,32 +14,43 @@ class Leg(NamedTuple):
     cold: float
 
 
-# Up to here AGP is as quick as AGPG; beyond, its distances no longer fit a processor's cache.
-AGP_ROWS = 1_500
-POLISH_PASSES = 40
+class Rearing(NamedTuple):
+    """What a child gets: a descent, and then some exact steps."""
 
-# Above this rate a map keeps nothing of its arrangement; below the next, little still changes.
-_MELTING = 0.6
+    legs: list[Leg]
+    passes: int
+
+    def work(self, rows: int) -> int:
+        return rows * (sum(leg.steps for leg in self.legs) + self.passes * rows)
+
+
+# Up to here AGP takes no longer than AGPG, and finds slightly better maps.
+AGP_ROWS = 2_500
+POLISH_PASSES = 30
+
+# Above the first rate a map keeps nothing of its arrangement; below the next, little still changes.
+MELTING = 0.6
 _SETTING = 0.06
-_FROZEN = 0.004
+FROZEN = 0.004
+_UNFOLDING_STEPS = 60
 
 
-def child_work(rows: int) -> int:
-    """The pairs that a child's descent visits."""
-    return int(max(160_000 * rows**0.5, 3_000 * rows))
+def rearing(rows: int, age: int, generations: int) -> Rearing:
+    """The first generations get brief, gentle descents, so that the map can be seen to unfold.
 
-
-def child_descent(rows: int, age: int, generations: int) -> list[Leg]:
-    """Each generation starts cooler than the last, and ends cold so that scores compare."""
-    steps = child_work(rows) // (count_blocks(rows) * LANES)
-    progress = min(1.0, age / generations) if age > 1 else 0.0
-    hot = _MELTING * (_SETTING / _MELTING) ** progress
-    return [Leg(steps * 7 // 10, hot, hot / 2), Leg(steps * 3 // 10, hot / 2, _FROZEN)]
-
-
-def child_passes(rows: int) -> int:
-    """Exact steps after a child's descent, which still its tremor where they come cheap."""
-    return min(8, child_work(rows) // (3 * rows**2))
+    Each later one starts cooler than the last, and ends cold so that the scores compare.
+    """
+    unfolding = generations // 4
+    if age <= unfolding:
+        rate = 0.006 * 12 ** ((age - 1) / unfolding)
+        return Rearing([Leg(_UNFOLDING_STEPS, rate, rate)], 0)
+    work = int(max(160_000 * rows**0.5, 3_000 * rows))
+    steps = work // (count_blocks(rows) * LANES)
+    age, generations = age - unfolding, generations - unfolding
+    hot = MELTING * (_SETTING / MELTING) ** (min(1.0, age / generations) if age > 1 else 0.0)
+    legs = [Leg(steps * 7 // 10, hot, hot / 2), Leg(steps * 3 // 10, hot / 2, FROZEN)]
+    # Exact steps still the descent's tremor, where they come cheap.
+    return Rearing(legs, min(8, work // (3 * rows**2)))
 
 
 # Refined AGPG anneals this many distinct rows against each other, and places the rest on them.
@@ -52,9 +63,7 @@ CAREFUL_PLACING_PASSES = 2
 
 def settling(age: int) -> list[Leg]:
     """One of the descents that take the core from the skeleton's arrangement to its own."""
-    hot, cold = 0.12, 0.003
-    ratio = (cold / hot) ** (1 / SETTLING_GENERATIONS)
-    return [Leg(1_500, hot * ratio**age, hot * ratio ** (age + 1))]
+    return [Leg(6_000, *(0.25, 0.15, 0.09, 0.04, 0.005)[age : age + 2])]
 
 
 def anchor_count(rows: int) -> int:

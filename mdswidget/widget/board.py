@@ -23,7 +23,7 @@ from mdswidget.widget.session import Session
 from mdswidget.widget.source import Source
 from mdswidget.widget.tape import Setup, Tape
 
-_STEADY_SPEED, _THESIS_SPEED = 4.0, 120.0
+_STEADY_SPEED, _THESIS_SPEED = 4.0, 250.0
 
 
 class Board:

@@ -62,7 +62,7 @@ class Commands:
     def set(self, at: int | None, options: dict[str, Any]) -> None:
         now = self._session.setup.options
         if "refine" in options:
-            options = dict.fromkeys(THESIS_DEFAULTS) | options
+            options = dict.fromkeys([*THESIS_DEFAULTS, "elite"]) | options
             self._board.set_speed(None)
         elif "population" in options and (now.elite or 0) >= options["population"]:
             options = options | {"elite": options["population"] - 1}

@@ -51,8 +51,8 @@ const SLIDERS: Record<Numeric, SliderSpec> = {
     explanation: "How long the search goes on.",
     stops: ({ refine }) =>
       refine
-        ? [1, 2, 3, 5, 8, 10, 15, 20, 30, 50, 100, 200]
-        : [10, 20, 50, 100, 200, 500, 1e3, 2e3, 5e3, 1e4, 2e4, 5e4, 1e5],
+        ? [1, 2, 3, 5, 8, 12, 16, 20, 30, 50, 100, 200]
+        : [10, 20, 50, 100, 200, 500, 1e3, 3e3, 5e3, 1e4, 2e4, 5e4, 1e5],
   },
   group_size: {
     name: "Group size",

@@ -7,11 +7,11 @@ import pyarrow as pa
 
 from mdswidget.table.files.notes import FileNotes
 
-# Unicode and the Windows code pages. With more to choose from, short labels are often misread.
+# One single-byte code page only. A table has too little text to tell them apart, and a wrong guess
+# turns £ into a letter and prices into labels. Read as cp1252, the others still give the right map.
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
-    *("cp932", "cp949", "gb18030"),
+    *("cp1252", "cp932", "cp949", "gb18030"),
 )
 
 

@@ -1,0 +1,53 @@
+# `make lab` and `make test` set up all that they need inside this folder.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+FRONT_END := js/deno.json js/build_hook.py $(shell find js/src js/styles -type f)
+
+.PHONY: lab test lint test-oldest bundle notebooks pictures
+
+lab: $(VENV)/.lab
+	cd notebooks && $(BIN)/jupyter lab --allow-root $(LAB_OPTIONS) 01-first-map.ipynb
+
+test: lint
+	$(BIN)/python -m scripts.ensure_browser
+	$(BIN)/pytest --nbval-lax --nbval-current-env tests notebooks
+
+lint: $(VENV)/.test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	cd js && $(BIN)/deno fmt --check && $(BIN)/deno lint && $(BIN)/deno check src/main.ts
+
+# The lowest version of every dependency that pyproject.toml allows.
+test-oldest: $(VENV)/.test
+	$(BIN)/python -m venv --clear .venv-oldest
+	$(BIN)/python -m scripts.oldest_versions > .venv-oldest/oldest.txt
+	$(BIN)/python -m pip --python .venv-oldest install --quiet --constraint .venv-oldest/oldest.txt \
+		--editable '.[lab]' --group test
+	$(BIN)/python -m scripts.ensure_browser
+	.venv-oldest/bin/pytest tests/table tests/engine tests/widget tests/browser/test_map.py
+
+bundle: $(VENV)/.test
+	$(BIN)/python js/build_hook.py
+
+notebooks: $(VENV)/.test
+	$(BIN)/python -m scripts.refresh_notebooks
+
+pictures: $(VENV)/.test
+	$(BIN)/python -m scripts.ensure_browser
+	$(BIN)/python -m scripts.pictures
+
+$(VENV)/.pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet 'pip>=25.1'
+	@touch $@
+
+$(VENV)/.lab: $(VENV)/.pip pyproject.toml $(FRONT_END)
+	$(BIN)/python -m pip install --quiet --editable '.[lab]'
+	@touch $@
+
+$(VENV)/.test: $(VENV)/.pip pyproject.toml $(FRONT_END)
+	$(BIN)/python -m pip install --quiet --editable '.[lab]' --group test
+	@touch $@ $(VENV)/.lab
