@@ -30,7 +30,13 @@ def times_for(rows: int) -> dict[str, float | None]:
 
     def to_next_frame(name: str, command: str, **arguments: object) -> None:
         seen = len(viewer.frames)
-        time(name, lambda: (viewer.command(command, **arguments), wait_until(lambda: len(viewer.frames) > seen)))
+        time(
+            name,
+            lambda: (
+                viewer.command(command, **arguments),
+                wait_until(lambda: len(viewer.frames) > seen),
+            ),
+        )
 
     def ask(name: str, question: str, **arguments: object) -> None:
         time(name, lambda: viewer.ask(question, **arguments))
@@ -81,7 +87,9 @@ def main() -> None:
     columns = [times_for(rows) for rows in SIZES]
     common.heading("Rows", *(f"{rows:,}" for rows in SIZES))
     for name in columns[0]:
-        common.line([name, *(common.duration(t) if (t := one[name]) else "refused" for one in columns)])
+        common.line(
+            [name, *(common.duration(t) if (t := one[name]) else "refused" for one in columns)]
+        )
 
 
 if __name__ == "__main__":

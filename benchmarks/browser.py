@@ -63,7 +63,9 @@ def peer_rate(lab: Notebook, rows: int) -> float:
 
 
 def box_of(tab: Tab, element: str) -> tuple[float, float, float, float]:
-    return tab.evaluate(f"(({{x, y, width, height}}) => [x, y, width, height])({element}.getBoundingClientRect())")
+    return tab.evaluate(
+        f"(({{x, y, width, height}}) => [x, y, width, height])({element}.getBoundingClientRect())"
+    )
 
 
 def click(tab: Tab, element: str) -> None:
@@ -77,7 +79,9 @@ def brush_rate(lab: Notebook, tool: str) -> float:
     click(tab, f"document.querySelector('.mds [aria-label={tool}]')")
     x, y, width, height = box_of(tab, MAP)
     angles = np.linspace(0, 5, 60)
-    path = np.column_stack([x + width * (0.5 + 0.3 * np.cos(angles)), y + height * (0.5 + 0.3 * np.sin(angles))])
+    path = np.column_stack(
+        [x + width * (0.5 + 0.3 * np.cos(angles)), y + height * (0.5 + 0.3 * np.sin(angles))]
+    )
     tab.mouse("Pressed", *path[0])
     tab.evaluate(WATCH_MAP)
     for point in path[1:]:
@@ -129,9 +133,18 @@ def one_size(lab: Notebook, rows: int) -> list[str]:
     tab.wait_for_function(finished)
     played, paints = time.perf_counter() - start, tab.evaluate("paints")
     time.sleep(1)
-    rates = [rate([moment for moment, _ in paints]), brush_rate(lab, "Box"), brush_rate(lab, "Lasso")]
+    rates = [
+        rate([moment for moment, _ in paints]),
+        brush_rate(lab, "Box"),
+        brush_rate(lab, "Lasso"),
+    ]
     lab.execute("w.close()")
-    return [duration(picture), duration(played), *(f"{r:.0f}" for r in rates), duration(max(pauses))]
+    return [
+        duration(picture),
+        duration(played),
+        *(f"{r:.0f}" for r in rates),
+        duration(max(pauses)),
+    ]
 
 
 def main() -> None:
@@ -154,7 +167,9 @@ def main() -> None:
 
             common.heading("New maps drawn in a second", "1,000 rows", "5,000 rows")
             common.line(["mdswidget", f"{generations_a_second(lab, 1_000):.0f}", ""])
-            common.line(["`alt.JupyterChart`", *(f"{peer_rate(lab, n):.1f}" for n in (1_000, 5_000))])
+            common.line(
+                ["`alt.JupyterChart`", *(f"{peer_rate(lab, n):.1f}" for n in (1_000, 5_000))]
+            )
 
 
 if __name__ == "__main__":

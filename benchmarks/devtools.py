@@ -39,7 +39,9 @@ class Tab:
     def evaluate(self, script: str, argument: object = None) -> Any:
         if argument is not None:
             script = f"({script})({json.dumps(argument)})"
-        reply = self.call("Runtime.evaluate", expression=script, awaitPromise=True, returnByValue=True)
+        reply = self.call(
+            "Runtime.evaluate", expression=script, awaitPromise=True, returnByValue=True
+        )
         if "exceptionDetails" in reply:
             raise RuntimeError(reply["exceptionDetails"])
         return reply.get("result", {}).get("value")
@@ -52,7 +54,9 @@ class Tab:
             time.sleep(0.02)
 
     def mouse(self, kind: str, x: float, y: float) -> None:
-        self.call("Input.dispatchMouseEvent", type=f"mouse{kind}", x=x, y=y, button="left", clickCount=1)
+        self.call(
+            "Input.dispatchMouseEvent", type=f"mouse{kind}", x=x, y=y, button="left", clickCount=1
+        )
 
 
 @contextmanager

@@ -87,11 +87,16 @@ def cases(folder: Path) -> dict[str, Case]:
         "Gower": embed(metric="gower"),
         "SSTRESS": embed(fitness="sstress"),
         "Balanced weights": embed(weights="balanced"),
-        "Given distances": embed(lambda rows: mw.distances(mixed(rows)), 10**4, metric="precomputed"),
+        "Given distances": embed(
+            lambda rows: mw.distances(mixed(rows)), 10**4, metric="precomputed"
+        ),
         "`refine=False`": embed(most=10**5, refine=False),
         "`evolve`, reading each STRESS": (evolving, 10**6),
         "`GeneticMDS.fit`": (lambda rows: partial(mw.GeneticMDS().fit, mixed(rows)), 10**6),
-        "`transform`": (lambda rows: partial(mw.embed(mixed(10**4)).transform, mixed(rows, seed=1)), 10**6),
+        "`transform`": (
+            lambda rows: partial(mw.embed(mixed(10**4)).transform, mixed(rows, seed=1)),
+            10**6,
+        ),
         "`compare`, all methods that fit": (lambda rows: partial(mw.compare, mixed(rows)), 10**6),
         "`read_table`, CSV": reading(".csv", "to_csv"),
         "`read_table`, Parquet": reading(".parquet", "to_parquet"),
@@ -121,7 +126,9 @@ def main() -> None:
         common.heading("Rows", *(f"{rows:,}" for rows in sizes))
         for name, (prepare, most) in cases(Path(folder)).items():
             if arguments.only in name:
-                common.line([name, *(least_time(prepare(rows)) if rows <= most else "" for rows in sizes)])
+                common.line(
+                    [name, *(least_time(prepare(rows)) if rows <= most else "" for rows in sizes)]
+                )
         if not arguments.only:
             cold_paths(Path(folder, "cache"))
 

@@ -27,13 +27,17 @@ def main() -> None:
     computed = distances.pairs(rows, rows)
     kept = stored(computed)
     xy = planes(generator.random(2 * ROWS).view(complex))
-    sums, moves, all_rows = aligned((4, ROWS), np.float32), planes(np.zeros(ROWS, complex)), everything(np.ones(ROWS))
+    sums, moves, all_rows = (
+        aligned((4, ROWS), np.float32),
+        planes(np.zeros(ROWS, complex)),
+        everything(np.ones(ROWS)),
+    )
 
     def nanoseconds(work, pairs: int = ROWS**2) -> float:
         return min(common.timed(work)[1] for _ in range(30)) * 1e9 / pairs
 
     bare = nanoseconds(lambda: bare_roots(kept.stored.ravel()))
-    common.heading("Kernel", "Distances stored", f"Computed from {len(computed.weights)} columns")
+    common.heading("Kernel", "Distances stored", f"Computed from {len(distances.features)} columns")
     common.line(["Bare loop: one square root a pair", f"{bare:.3f} ns", ""])
     kernels = {
         "Random descent": lambda pairs: nanoseconds(
@@ -42,7 +46,9 @@ def main() -> None:
         "Exact step": lambda pairs: nanoseconds(
             lambda: slide(pairs, xy, all_rows, False, moves, 0, pairs.blocks)
         ),
-        "Scoring": lambda pairs: nanoseconds(lambda: tally(pairs, xy, xy, False, 0, pairs.blocks, sums)),
+        "Scoring": lambda pairs: nanoseconds(
+            lambda: tally(pairs, xy, xy, False, 0, pairs.blocks, sums)
+        ),
     }
     for name, measure in kernels.items():
         times = [measure(pairs) for pairs in (kept, computed)]

@@ -46,7 +46,9 @@ def pymde_peer(table: pd.DataFrame) -> Method:
 
     def run(seed: int) -> Any:
         pymde.seed(seed)
-        return pymde.preserve_distances(data, max_distances=5e6, loss=pymde.losses.Quadratic).embed()
+        return pymde.preserve_distances(
+            data, max_distances=5e6, loss=pymde.losses.Quadratic
+        ).embed()
 
     return run
 
@@ -54,14 +56,22 @@ def pymde_peer(table: pd.DataFrame) -> Method:
 def plot(results: pd.DataFrame, path: Path) -> None:
     least = results.groupby("table")["stress"].transform("min")
     data = results.assign(excess=100 * (results["stress"] / least - 1)).query("excess < 5")
-    colours = alt.Scale(domain=["mdswidget", "s_gd2", "scikit-learn"], range=["#0072b2", "#e69f00", "#009e73"])
+    colours = alt.Scale(
+        domain=["mdswidget", "s_gd2", "scikit-learn"], range=["#0072b2", "#e69f00", "#009e73"]
+    )
     base = alt.Chart(data).encode(
-        x=alt.X("seconds:Q", scale=alt.Scale(type="log"), title="Seconds", axis=alt.Axis(tickCount=6)),
+        x=alt.X(
+            "seconds:Q", scale=alt.Scale(type="log"), title="Seconds", axis=alt.Axis(tickCount=6)
+        ),
         y=alt.Y("excess:Q", title="STRESS above the best of the three, %"),
     )
     points = base.mark_circle(opacity=0.85).encode(
         color=alt.Color("method:N", scale=colours, title=None),
-        size=alt.Size("rows:Q", scale=alt.Scale(type="log", range=[25, 300]), legend=alt.Legend(values=[150, 1000, 8000])),
+        size=alt.Size(
+            "rows:Q",
+            scale=alt.Scale(type="log", range=[25, 300]),
+            legend=alt.Legend(values=[150, 1000, 8000]),
+        ),
     )
     links = base.mark_line(color="#ccc", strokeWidth=0.7).encode(detail="table:N")
     title = "Lower left is better. A line joins one table's results."

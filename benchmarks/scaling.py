@@ -19,13 +19,17 @@ def main() -> None:
     common.heading("Rows", "Method", "STRESS", "Time", "Peak memory above the table's")
     for rows in SIZES:
         table = common.jittered(source, rows)
-        stress, seconds = common.over_seeds(partial(ours, table), common.judge(table), 3 if rows > 1e4 else 9)
+        stress, seconds = common.over_seeds(
+            partial(ours, table), common.judge(table), 3 if rows > 1e4 else 9
+        )
         tracemalloc.start()
         mw.embed(table)
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         method = "AGPG" if next(mw.evolve(table)).phase == "skeleton" else "AGP"
-        common.line([f"{rows:,}", method, f"{stress:.4f}", common.duration(seconds), f"{peak / 1e6:.0f} MB"])
+        common.line(
+            [f"{rows:,}", method, f"{stress:.4f}", common.duration(seconds), f"{peak / 1e6:.0f} MB"]
+        )
 
 
 if __name__ == "__main__":

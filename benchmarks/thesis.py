@@ -24,8 +24,19 @@ METHODS: dict[str, dict[str, Any]] = {
     "ISOMAP": {"method": "isomap"},
     "SMACOF": {"method": "smacof"},
 }
-CLAIMS = [("AGP", "MDSCAL"), ("AGP", "ISOMAP"), ("AGPG", "MDSCAL"), ("AGPG", "ISOMAP"), ("AGP", "AGPG"), ("AGP", "SMACOF")]
-CLAIMS += [(f"Refined {ours}", rival) for ours in ("AGP", "AGPG") for rival in ("MDSCAL", "ISOMAP", "SMACOF")]
+CLAIMS = [
+    ("AGP", "MDSCAL"),
+    ("AGP", "ISOMAP"),
+    ("AGPG", "MDSCAL"),
+    ("AGPG", "ISOMAP"),
+    ("AGP", "AGPG"),
+    ("AGP", "SMACOF"),
+]
+CLAIMS += [
+    (f"Refined {ours}", rival)
+    for ours in ("AGP", "AGPG")
+    for rival in ("MDSCAL", "ISOMAP", "SMACOF")
+]
 
 
 def mapped(table: pd.DataFrame, options: dict[str, Any], seed: int) -> pd.DataFrame:
@@ -62,10 +73,12 @@ def main() -> None:
     results = []
     for name, table in tables.items():
         stress = common.judge(table)
-        results.append({
-            method: common.over_seeds(partial(mapped, table, options), stress, arguments.seeds)
-            for method, options in METHODS.items()
-        })
+        results.append(
+            {
+                method: common.over_seeds(partial(mapped, table, options), stress, arguments.seeds)
+                for method, options in METHODS.items()
+            }
+        )
         cells = (f"{value:.4f}, {common.duration(time)}" for value, time in results[-1].values())
         common.line([f"{name} ({len(table):,})", *cells])
 
@@ -79,7 +92,9 @@ def main() -> None:
         stress, seeds = common.judge(table), range(4 * arguments.seeds)
         bred = [stress(mapped(table, {"method": "agp"}, seed)) for seed in seeds]
         alone = [stress(one_long_descent(table, seed)) for seed in seeds]
-        common.line([name, *(f"{of(values):.5f}" for values in (bred, alone) for of in (median, max))])
+        common.line(
+            [name, *(f"{of(values):.5f}" for values in (bred, alone) for of in (median, max))]
+        )
 
 
 if __name__ == "__main__":

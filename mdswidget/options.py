@@ -33,7 +33,7 @@ RANGES: dict[str, tuple[type, float, float]] = {
     "neighbors": (int, 1, limits.NEIGHBORS),
     "seed": (int, 0, math.inf),
 }
-REFINED_DEFAULTS = {"population": 8, "generations": 12, "group_size": 1_000}
+REFINED_DEFAULTS = {"population": 8, "generations": 12, "group_size": 500}
 THESIS_DEFAULTS = {"population": 20, "generations": 3_000, "group_size": 100}
 
 # A change to one of these changes the distances.

@@ -45,7 +45,9 @@ def animation(lab: Notebook) -> None:
     film(4.5)
     widget.finished().tab("Selection")
     widget.button("Lasso").click()
-    gentoo = lab.value("w.result.coords[w.result.problem.frame.species == 'Gentoo'].values.tolist()")
+    gentoo = lab.value(
+        "w.result.coords[w.result.problem.frame.species == 'Gentoo'].values.tolist()"
+    )
     first, *rest = widget.map.pixels(outline(gentoo))
     lab.page.mouse.move(*first)
     lab.page.mouse.down()
@@ -58,16 +60,25 @@ def animation(lab: Notebook) -> None:
     film(2.5)
 
     images, times = zip(*frames, strict=True)
-    lasting = [round(1000 * (b - a)) for a, b in zip(times, [*times[1:], times[-1] + 1], strict=True)]
+    lasting = [
+        round(1000 * (b - a)) for a, b in zip(times, [*times[1:], times[-1] + 1], strict=True)
+    ]
     palette = images[len(images) // 3].quantize(128)
-    first_image, *others = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
-    first_image.save(IMAGES / "run.gif", save_all=True, append_images=others, duration=lasting, loop=0)
+    first_image, *others = (
+        image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images
+    )
+    first_image.save(
+        IMAGES / "run.gif", save_all=True, append_images=others, duration=lasting, loop=0
+    )
 
 
 def outline(points: list[list[float]]) -> np.ndarray:
     """A smooth loop around some points."""
     xy = np.array(points) @ [1, 1j]
-    middle, ways = np.median(xy.real) + 1j * np.median(xy.imag), np.exp(2j * np.pi * np.arange(24) / 24)
+    middle, ways = (
+        np.median(xy.real) + 1j * np.median(xy.imag),
+        np.exp(2j * np.pi * np.arange(24) / 24),
+    )
     reach = np.quantile(((xy - middle)[:, None] / ways).real, 0.97, axis=0) + 0.08
     loop = middle + reach * ways
     return np.column_stack([loop.real, loop.imag])

@@ -18,7 +18,9 @@ def examples(page):
 @pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
 def test_the_examples_of_a_page_run_in_order(page, tmp_path):
     script = "\n".join(["import mdswidget as mw", *examples(page)])
-    run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    run = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True
+    )
     assert run.returncode == 0, run.stderr
 
 

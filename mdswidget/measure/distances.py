@@ -11,9 +11,20 @@ from numpy.typing import DTypeLike
 from mdswidget.arrays import Floats, Mask, Rows
 from mdswidget.cached import cached
 from mdswidget.measure.lanes import LANES
-from mdswidget.measure.pairs import Pairs, aligned, as_matrix, count_blocks, from_stored
+from mdswidget.measure.pairs import (
+    MISSING_IN_ANCHOR,
+    MISSING_IN_ROW,
+    UNSEEN,
+    Columns,
+    Pairs,
+    aligned,
+    as_matrix,
+    count_blocks,
+    from_stored,
+)
 from mdswidget.measure.threads import split, spread
 
+_MOST_COUNTED = 255  # Matches are counted in a byte.
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _HEAVIEST_CONSTANT = 1e12
 
@@ -60,13 +71,8 @@ class Distances(ABC):
         against = self.pairs(rows, anchors, np.float64)
 
         def fill(blocks: range) -> None:
-            part = slice(blocks.start * LANES, blocks.stop * LANES)
-            some = against._replace(
-                rows=len(rows[part]),
-                cells=against.cells[blocks.start : blocks.stop],
-                stored=against.stored[blocks.start : blocks.stop],
-            )
-            np.multiply(as_matrix(some), self.unit, out=matrix[part])
+            part = matrix[blocks.start * LANES : blocks.stop * LANES]
+            np.multiply(as_matrix(against.part(blocks)), self.unit, out=part)
 
         spread(fill, split(against.blocks, LANES * len(anchors) * (against.cost + 40)))
         return matrix
@@ -74,6 +80,10 @@ class Distances(ABC):
     def square(self) -> Floats:
         every = np.arange(self.size)
         return self.between(every, every)
+
+
+def _as_bytes(codes: Floats) -> Rows:
+    return np.where(codes < 0, UNSEEN, np.fmin(codes, MISSING_IN_ROW)).astype(np.uint8)
 
 
 def _padded(rows: Rows) -> Rows:
@@ -113,7 +123,9 @@ class ColumnDistances(Distances):
         return 1.0 if self.gower else float(np.sqrt(self._heaviest))
 
     def of_new(self, rows: Sequence[Floats]) -> "ColumnDistances":
-        return replace(self, new_rows=rows)
+        new = replace(self, new_rows=rows)
+        vars(new).update(_heaviest=self._heaviest, _coded=self._coded)  # Each took a full scan.
+        return new
 
     def factor(self, feature: Feature) -> float:
         """What a whole range of a numeric feature measures, in units."""
@@ -121,49 +133,62 @@ class ColumnDistances(Distances):
         return weight if self.gower else weight**0.5
 
     @cached
-    def _order(self) -> list[int]:
-        """The features that count, numeric ones first."""
-        counting = [index for index, feature in enumerate(self.features) if feature.weight > 0]
-        return sorted(counting, key=lambda index: self.features[index].nominal)
+    def _counting(self) -> list[int]:
+        return [index for index, feature in enumerate(self.features) if feature.weight > 0]
 
-    def _gather(self, sources: Sequence[Floats], rows: Rows, cells: Floats) -> None:
-        for place, index in enumerate(self._order):
+    @cached
+    def _coded(self) -> dict[int, Rows]:
+        """The features that travel as bytes: those of few labels that have the commonest weight."""
+        by_weight: dict[float, list[int]] = {}
+        for index in self._counting:
+            feature = self.features[index]
+            if feature.nominal and np.fmax.reduce(feature.values, initial=0) < UNSEEN:
+                by_weight.setdefault(feature.weight, []).append(index)
+        chosen = max(by_weight.values(), key=len, default=[])[:_MOST_COUNTED]
+        return {index: _as_bytes(self.features[index].values) for index in chosen}
+
+    @cached
+    def _floats(self) -> list[int]:
+        """The other features, in the order that `Columns` wants."""
+        others = [index for index in self._counting if index not in self._coded]
+        return sorted(others, key=lambda at: (self.features[at].nominal, self.features[at].gaps))
+
+    def _gather(self, new: Sequence[Floats] | None, rows: Rows, cells: Floats, codes: Rows) -> None:
+        for place, index in enumerate(self._floats):
             feature = self.features[index]
             factor = 1.0 if feature.nominal else self.factor(feature)
-            taken = sources[index].take(rows)
+            taken = (feature.values if new is None else new[index]).take(rows)
             cells[:, place] = taken if factor == 1.0 else taken * factor
-        cells[:, -1] = rows
+        cells[:, -1] = rows if new is None else -1
+        for place, (index, fitted) in enumerate(self._coded.items()):
+            codes[:, place] = fitted.take(rows) if new is None else _as_bytes(new[index].take(rows))
 
     def pairs(
         self, rows: Rows, anchors: Rows, dtype: DTypeLike = np.float32, stride: int = 0
     ) -> Pairs:
-        counting = [self.features[index] for index in self._order]
-        fitted = [feature.values for feature in self.features]
-        cells = aligned((count_blocks(len(rows)), len(counting) + 1, LANES), dtype)
-        anchor_cells = np.empty((len(anchors), len(counting) + 1), dtype)
-        self._gather(self.new_rows or fitted, _padded(rows), cells)
-        self._gather(fitted, anchors, anchor_cells)
-        if self.new_rows is not None:
-            cells[:, -1] = -1
-        weights = [self._relative(f) if f.nominal else self.factor(f) for f in counting]
-        numeric = [feature for feature in counting if not feature.nominal]
-        return Pairs(
-            rows=len(rows),
-            width=stride or len(anchors),
-            stride=stride,
-            stored=np.empty((0, 0, 0), dtype),
-            cells=cells,
-            anchors=anchor_cells,
+        floats, blocks = [self.features[index] for index in self._floats], count_blocks(len(rows))
+        numeric = [feature for feature in floats if not feature.nominal]
+        weights = [self._relative(f) if f.nominal else self.factor(f) for f in floats]
+        columns = Columns(
+            cells=aligned((blocks, len(floats) + 1, LANES), dtype),
+            anchors=np.empty((len(anchors), len(floats) + 1), dtype),
             weights=np.array(weights, dtype),
+            complete=0 if self.new_rows else sum(not feature.gaps for feature in numeric),
             numeric=len(numeric),
-            gaps=self.new_rows is not None or any(feature.gaps for feature in numeric),
+            codes=aligned((blocks, len(self._coded), LANES), np.uint8),
+            anchor_codes=np.empty((len(anchors), len(self._coded)), np.uint8),
+            code_weight=next((self._relative(self.features[at]) for at in self._coded), 0.0),
             gower=self.gower,
         )
+        self._gather(self.new_rows, _padded(rows), columns.cells, columns.codes)
+        self._gather(None, anchors, columns.anchors, columns.anchor_codes)
+        np.minimum(columns.anchor_codes, MISSING_IN_ANCHOR, out=columns.anchor_codes)
+        return Pairs(len(rows), stride or len(anchors), stride, np.empty((0, 0, 0), dtype), columns)
 
     def fingerprints(self) -> tuple[Rows, Mask]:
         prints = np.zeros(self.size, np.uint64)
         missing = np.zeros(self.size, np.int16)
-        for index in self._order:
+        for index in self._counting:
             values = self.features[index].values
             if self.features[index].gaps:
                 missing += np.isnan(values)
@@ -171,7 +196,7 @@ class ColumnDistances(Distances):
             prints ^= prints >> np.uint64(32)
             prints *= _MIXER
         # A missing cell differs even from another, and Gower skips it only if something is left.
-        return prints.view(np.int64), missing == len(self._order) if self.gower else missing > 0
+        return prints.view(np.int64), missing == len(self._counting) if self.gower else missing > 0
 
 
 @dataclass(frozen=True, eq=False)

@@ -109,6 +109,28 @@ def where(_: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
     return lanes(mask, chosen, otherwise), emit
 
 
+@intrinsic
+def counted(_: Any, counts: Any, vector: Any, wanted: Any) -> Any:
+    """Byte counts, raised by one in the lanes where a vector of bytes holds the one wanted."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        others = _widen(context, builder, values[2], wanted, vector)
+        equal = builder.icmp_unsigned("==", values[1], others)
+        return builder.add(values[0], builder.zext(equal, values[0].type))
+
+    return counts(counts, vector, wanted), emit
+
+
+@intrinsic
+def as_floats(_: Any, counts: Any, array: Any) -> Any:
+    """Byte counts in the array's precision."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.uitofp(values[0], context.get_value_type(signature.return_type))
+
+    return Lanes(array.dtype)(counts, array), emit
+
+
 def _unary(build: Callable[[Any, Any], Any]) -> Any:
     def typer(_: Any, vector: Any) -> Any:
         return vector(vector), lambda _context, builder, _signature, values: build(builder, *values)

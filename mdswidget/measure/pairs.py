@@ -5,14 +5,47 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import DTypeLike, NDArray
 
-from mdswidget.arrays import Floats, Points, Position
+from mdswidget.arrays import Floats, Points, Position, Rows
 from mdswidget.measure.jit import hot_loop, inlined
-from mdswidget.measure.lanes import LANES, load, magnitude, root, store, where, zeros
+from mdswidget.measure.lanes import (
+    LANES,
+    as_floats,
+    counted,
+    load,
+    magnitude,
+    root,
+    store,
+    where,
+    zeros,
+)
 from mdswidget.measure.threads import split, spread
 
 _CACHE_LINE = 64
+
+
+# Byte codes that are no label. A missing cell has two, so that it equals no other.
+UNSEEN, MISSING_IN_ANCHOR, MISSING_IN_ROW = 253, 254, 255
+
+
+class Columns(NamedTuple):
+    """The cells of the rows and of the anchors, from which distances are computed.
+
+    Float columns come in order: numeric ones without gaps, numeric ones with, nominal ones, and
+    the row's number. Nominal columns that have few labels and share one weight are bytes instead,
+    of which a processor compares four times as many at once.
+    """
+
+    cells: Floats  # [block, column, lane]
+    anchors: Floats  # [anchor, column]
+    weights: Floats
+    complete: int
+    numeric: int
+    codes: Rows  # [block, column, lane]
+    anchor_codes: Rows  # [anchor, column]
+    code_weight: float
+    gower: bool
 
 
 class Pairs(NamedTuple):
@@ -25,13 +58,8 @@ class Pairs(NamedTuple):
     rows: int
     width: int
     stride: int
-    stored: Floats  # [block, anchor, lane]; empty if the fields below stand in for it
-    cells: Floats  # [block, column, lane]; numeric columns, nominal ones, then the row's number
-    anchors: Floats  # [anchor, column]
-    weights: Floats
-    numeric: int
-    gaps: bool
-    gower: bool
+    stored: Floats  # [block, anchor, lane]; empty if the columns stand in for it
+    columns: Columns | None
 
     @property
     def blocks(self) -> int:
@@ -40,14 +68,25 @@ class Pairs(NamedTuple):
     @property
     def cost(self) -> float:
         """The work of one pair, where a stored one is 1."""
-        return 1.0 if self.stored.size else 1.5 + 0.2 * len(self.weights)
+        if self.columns is None:
+            return 1.0
+        return 1.5 + 0.2 * len(self.columns.weights) + 0.03 * self.columns.codes.shape[1]
+
+    def part(self, blocks: range) -> "Pairs":
+        """Only some of the blocks, of pairs that have no stride."""
+        some = slice(blocks.start, blocks.stop)
+        columns = self.columns
+        if columns is not None:
+            columns = columns._replace(cells=columns.cells[some], codes=columns.codes[some])
+        rows = min(self.rows - blocks.start * LANES, len(blocks) * LANES)
+        return self._replace(rows=rows, stored=self.stored[some], columns=columns)
 
 
 def count_blocks(rows: int) -> int:
     return -(-rows // LANES)
 
 
-def aligned(shape: tuple[int, ...], dtype: DTypeLike) -> Floats:
+def aligned(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     """An empty array on a cache line, so that no vector load straddles two."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     memory = np.empty(size + _CACHE_LINE, np.uint8)
@@ -76,8 +115,7 @@ def to_planes(points: Points, xy: Floats) -> None:
 
 
 def from_stored(rows: int, stride: int, stored: Floats) -> Pairs:
-    cells, anchors, weights = (np.empty((0,) * axes, stored.dtype) for axes in (3, 2, 1))
-    return Pairs(rows, stored.shape[1], stride, stored, cells, anchors, weights, 0, False, False)
+    return Pairs(rows, stored.shape[1], stride, stored, None)
 
 
 def each_block(pairs: Pairs, task: Callable[[int, int], None], passes: float = 1.0) -> None:
@@ -88,7 +126,7 @@ def each_block(pairs: Pairs, task: Callable[[int, int], None], passes: float = 1
 
 def stored(pairs: Pairs) -> Pairs:
     """The same pairs with every distance computed once and kept."""
-    if pairs.stored.size:
+    if pairs.columns is None:
         return pairs
     kept = aligned((pairs.blocks, pairs.width, LANES), pairs.stored.dtype)
     each_block(pairs, lambda first, stop: _fill(pairs, first, stop, kept))
@@ -110,35 +148,70 @@ def _fill(pairs: Pairs, first: int, stop: int, kept: Floats) -> None:
 @inlined
 def distance(pairs: Pairs, block: Position, slot: Position) -> Any:
     """The distances from the 64 rows of a block to one of its anchors."""
-    if pairs.stored.size:
-        return load(pairs.stored, (block * pairs.width + slot) * LANES)
+    return _distance(pairs, pairs.columns, block, slot)
 
-    cells, anchors, weights = pairs.cells, pairs.anchors, pairs.weights
-    columns = len(weights)
-    start = block * (columns + 1) * LANES
+
+@inlined
+def _distance(pairs: Pairs, columns: Columns | None, block: Position, slot: Position) -> Any:
+    # Numba settles this test of an argument as it compiles, so each kind of pairs gets its own loop.
+    if columns is None:
+        return load(pairs.stored, (block * pairs.width + slot) * LANES)
     anchor = block * pairs.stride + slot
-    # Numeric cells come multiplied by their weight (under HEOM, by its root). NaN equals nothing.
-    total = zeros(cells)
-    if pairs.gower:
-        shared = zeros(cells)
-        for column in range(columns):
-            gap = magnitude(load(cells, start + column * LANES) - anchors[anchor, column])
-            present = gap == gap
-            if column >= pairs.numeric:
-                gap = where(gap == 0, gap, weights[column])
-            total = where(present, total + gap, total)
-            shared = where(present, shared + weights[column], shared)
-        total = where(shared == 0, 1, total / shared)
+    last = len(columns.weights)
+    start = block * (last + 1) * LANES
+    if columns.gower:
+        apart = _gower(columns, block, start, anchor)
     else:
-        for column in range(pairs.numeric):
-            gap = load(cells, start + column * LANES) - anchors[anchor, column]
-            if pairs.gaps:
-                gap = where(gap == gap, gap, weights[column])
-            total = total + gap * gap
-        mismatches = zeros(cells)
-        for column in range(pairs.numeric, columns):
-            equal = load(cells, start + column * LANES) == anchors[anchor, column]
-            mismatches = mismatches + where(equal, zeros(cells), weights[column])
-        total = root(total + mismatches)
-    itself = load(cells, start + columns * LANES) == anchors[anchor, columns]
-    return where(itself, 0, total)
+        apart = _heom(columns, block, start, anchor)
+    itself = load(columns.cells, start + last * LANES) == columns.anchors[anchor, last]
+    return where(itself, 0, apart)
+
+
+@inlined
+def _heom(columns: Columns, block: Position, start: Position, anchor: Position) -> Any:
+    """Numeric cells come multiplied by the root of their weight. NaN equals nothing."""
+    cells, anchors, weights = columns.cells, columns.anchors, columns.weights
+    anchor_codes = columns.anchor_codes
+    count, same = columns.codes.shape[1], zeros(columns.codes)
+    for column in range(count):
+        codes = load(columns.codes, (block * count + column) * LANES)
+        same = counted(same, codes, anchor_codes[anchor, column])
+    total = (count - as_floats(same, cells)) * columns.code_weight
+    others = zeros(cells)  # A second sum, so that each addition need not wait for the last.
+    for column in range(columns.complete):
+        gap = load(cells, start + column * LANES) - anchors[anchor, column]
+        total, others = others, total + gap * gap
+    for column in range(columns.complete, columns.numeric):
+        gap = load(cells, start + column * LANES) - anchors[anchor, column]
+        gap = where(gap == gap, gap, weights[column])
+        total, others = others, total + gap * gap
+    for column in range(columns.numeric, len(weights)):
+        equal = load(cells, start + column * LANES) == anchors[anchor, column]
+        total, others = others, where(equal, total, total + weights[column])
+    return root(total + others)
+
+
+@inlined
+def _gower(columns: Columns, block: Position, start: Position, anchor: Position) -> Any:
+    """Numeric cells come multiplied by their weight."""
+    cells, anchors, weights = columns.cells, columns.anchors, columns.weights
+    anchor_codes = columns.anchor_codes
+    count, known = columns.codes.shape[1], 0
+    same = absent = zeros(columns.codes)
+    for column in range(count):
+        code = anchor_codes[anchor, column]
+        if code != MISSING_IN_ANCHOR:
+            codes = load(columns.codes, (block * count + column) * LANES)
+            same, absent = counted(same, codes, code), counted(absent, codes, MISSING_IN_ROW)
+            known += 1
+    compared = known - as_floats(absent, cells)
+    total = (compared - as_floats(same, cells)) * columns.code_weight
+    shared = compared * columns.code_weight
+    for column in range(len(weights)):
+        gap = magnitude(load(cells, start + column * LANES) - anchors[anchor, column])
+        present = gap == gap
+        if column >= columns.numeric:
+            gap = where(gap == 0, gap, weights[column])
+        total = where(present, total + gap, total)
+        shared = where(present, shared + weights[column], shared)
+    return where(shared == 0, 1, total / shared)

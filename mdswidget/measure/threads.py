@@ -19,7 +19,7 @@ Outcome = TypeVar("Outcome")
 
 CORES: int = numba.config.NUMBA_NUM_THREADS
 # Work is counted in pairs of rows whose distance is at hand, at about 0.1 ns each.
-WORTH_A_THREAD = 1_500_000
+WORTH_A_THREAD = 1_000_000
 LONGEST_TASK = 200_000_000
 
 _stops: ContextVar[tuple[threading.Event, ...]] = ContextVar("stops", default=())

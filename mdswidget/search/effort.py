@@ -24,8 +24,8 @@ class Rearing(NamedTuple):
         return rows * (sum(leg.steps for leg in self.legs) + self.passes * rows)
 
 
-# Up to here AGP takes no longer than AGPG, and finds slightly better maps.
-AGP_ROWS = 2_500
+# Up to here AGP takes no longer than AGPG; beyond, its distances outgrow a processor's cache.
+AGP_ROWS = 1_500
 POLISH_PASSES = 30
 
 # Above the first rate a map keeps nothing of its arrangement; below the next, little still changes.
@@ -61,9 +61,10 @@ QUICK_PLACING_PASSES = 32
 CAREFUL_PLACING_PASSES = 2
 
 
-def settling(age: int) -> list[Leg]:
+def settling(rows: int, age: int) -> list[Leg]:
     """One of the descents that take the core from the skeleton's arrangement to its own."""
-    return [Leg(6_000, *(0.25, 0.15, 0.09, 0.04, 0.005)[age : age + 2])]
+    steps = max(6_000, 16_000_000 // max(rows, 1_000))
+    return [Leg(steps, *(0.25, 0.15, 0.09, 0.04, 0.005)[age : age + 2])]
 
 
 def anchor_count(rows: int) -> int:

@@ -23,6 +23,16 @@ _HALF_BITS = np.uint64(32)
 
 
 @inlined
+def _pair(
+    pairs: Pairs, block: Position, x: Any, y: Any, anchors: Floats, anchor: Position
+) -> tuple[Any, Any, Any, Any]:
+    """A block's offsets from an anchor, their squared lengths, and the true distances."""
+    at = np.uintp(anchor)  # Unsigned, which spares the test for counting from the end.
+    dx, dy = x - anchors[0, at], y - anchors[1, at]
+    return dx, dy, dx * dx + (dy * dy + _TINY), distance(pairs, block, anchor)
+
+
+@inlined
 def _fraction(true: Any, apart: Any, rate: Any, stiffness: float) -> Any:
     """By what part of its offset from an anchor a point moves. `apart` is the squared offset.
 
@@ -54,11 +64,10 @@ def descend(
         now = np.float32(rate)
         for block in range(padded // LANES):
             state = state * _MULTIPLIER + _INCREMENT
-            anchor = np.uintp(urn[((state >> _HALF_BITS) * tickets) >> _HALF_BITS])
+            anchor = urn[((state >> _HALF_BITS) * tickets) >> _HALF_BITS]
             x, y = load(xy, block * LANES), load(xy, padded + block * LANES)
-            dx, dy = x - xy[0, anchor], y - xy[1, anchor]
-            true = distance(pairs, block, np.intp(anchor))
-            fraction = _fraction(true, dx * dx + (dy * dy + _TINY), now, stiffness)
+            dx, dy, apart, true = _pair(pairs, block, x, y, xy, anchor)
+            fraction = _fraction(true, apart, now, stiffness)
             store(xy, block * LANES, x + fraction * dx)
             store(xy, padded + block * LANES, y + fraction * dy)
         rate *= cooling
@@ -70,19 +79,22 @@ def _downhill(
 ) -> tuple[Any, Any]:
     """Guttman's step for STRESS, or its like for SSTRESS, against a sample of the anchors."""
     pull_x = pull_y = curvature = zeros(anchors)
-    weight = _TINY
-    for slot in range(len(sample.chosen)):
-        anchor, mass = np.uintp(sample.chosen[slot]), sample.masses[slot]
-        dx, dy = x - anchors[0, anchor], y - anchors[1, anchor]
-        apart, true = dx * dx + (dy * dy + _TINY), distance(pairs, block, np.intp(anchor))
-        if squared:
-            fraction = (true * true - apart) * mass
-            curvature = curvature + (true * true + apart + apart) * mass
-        else:
-            fraction = true * mass * inverse_root(apart) - mass
-            weight += mass
-        pull_x, pull_y = pull_x + fraction * dx, pull_y + fraction * dy
-    reach = _STRIDE / (curvature + weight)
+    # Two loops, since one with a branch inside would run out of registers.
+    if squared:
+        for slot in range(len(sample.chosen)):
+            dx, dy, apart, true = _pair(pairs, block, x, y, anchors, sample.chosen[slot])
+            fraction = (true * true - apart) * sample.masses[slot]
+            curvature = curvature + (true * true + apart + apart) * sample.masses[slot]
+            pull_x, pull_y = pull_x + fraction * dx, pull_y + fraction * dy
+    else:
+        weight = np.float32(0)
+        for slot in range(len(sample.chosen)):
+            dx, dy, apart, true = _pair(pairs, block, x, y, anchors, sample.chosen[slot])
+            mass = sample.masses[slot]
+            fraction, weight = true * mass * inverse_root(apart) - mass, weight + mass
+            pull_x, pull_y = pull_x + fraction * dx, pull_y + fraction * dy
+        curvature = curvature + weight
+    reach = _STRIDE / (curvature + _TINY)
     return pull_x * reach, pull_y * reach
 
 

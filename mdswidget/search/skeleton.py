@@ -159,7 +159,10 @@ class Settling(_Stage):
         layout, core = self.layout, self.parts[0]
         older = replace(self, age=self.age + 1)
         if self.age < effort.SETTLING_GENERATIONS:
-            legs, stiffness = effort.settling(self.age), layout.habitat.stiffness(settings)
+            legs, stiffness = (
+                effort.settling(layout.core, self.age),
+                layout.habitat.stiffness(settings),
+            )
             draw = settings.random(Stream.DESCENT, number).random()
             settled = annealed(layout.core_pairs, core, layout.urn, legs, stiffness, draw)
             return replace(older, parts=(onto(settled, core),))

@@ -7,12 +7,9 @@ import pyarrow as pa
 
 from mdswidget.table.files.notes import FileNotes
 
-# One single-byte code page only. A table has too little text to tell them apart, and a wrong guess
-# turns £ into a letter and prices into labels. Read as cp1252, the others still give the right map.
-_ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp932", "cp949", "gb18030"),
-)
+# One code page only. A table has too little text to tell them apart, and a wrong guess turns £ into
+# a letter and prices into labels. Read as cp1252, the others still give the right map.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 def read_text(path: Path, encoding: str | None, notes: FileNotes) -> str:
