@@ -47,7 +47,7 @@ def main() -> None:
             lambda: slide(pairs, xy, all_rows, False, moves, 0, pairs.blocks)
         ),
         "Scoring": lambda pairs: nanoseconds(
-            lambda: tally(pairs, xy, xy, False, 0, pairs.blocks, sums)
+            lambda: tally(pairs, xy, xy, False, False, 0, pairs.blocks, sums)
         ),
     }
     for name, measure in kernels.items():

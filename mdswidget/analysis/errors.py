@@ -6,7 +6,7 @@ import numpy as np
 
 from mdswidget.arrays import Floats, Points, Rows
 from mdswidget.measure.distances import ColumnDistances, Distances
-from mdswidget.measure.fit import EXACT_ROWS, Fit, fit_of, measure
+from mdswidget.measure.fit import EXACT_ROWS, Fit, fit_of
 from mdswidget.measure.lanes import LANES
 from mdswidget.measure.pairs import as_matrix
 from mdswidget.measure.shares import differences, terms
@@ -20,12 +20,14 @@ def point_stress(distances: Distances, points: Points) -> Floats:
     """Each row's error. Past EXACT_ROWS it is taken against anchors from all over the map."""
     points = points / distances.unit
     if distances.size <= EXACT_ROWS:
-        return measure(distances, points).by_row()
+        every = np.arange(distances.size)
+        return fit_of(distances.pairs(every, every, np.float64), points, points).by_row()
     anchors = anchors_of_map(points, 512)
+    towards = distances.towards(anchors.rows)
 
     def part(start: int) -> Floats:
         rows = np.arange(start, min(start + _ROWS_AT_ONCE, distances.size))
-        return fit_of(distances.pairs(rows, anchors.rows), points[rows], anchors.points).sums
+        return fit_of(towards(rows), points[rows], anchors.points).sums
 
     sums = np.hstack(spread(part, range(0, distances.size, _ROWS_AT_ONCE)))
     return Fit(sums.astype(np.float64), squared=False).by_row()

@@ -1,12 +1,13 @@
 """Distances between rows, from encoded columns or from a given matrix."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import DTypeLike, NDArray
 
 from mdswidget.arrays import Floats, Mask, Rows
 from mdswidget.cached import cached
@@ -19,7 +20,6 @@ from mdswidget.measure.pairs import (
     Pairs,
     aligned,
     as_matrix,
-    count_blocks,
     from_stored,
 )
 from mdswidget.measure.threads import split, spread
@@ -56,10 +56,16 @@ class Distances(ABC):
         """The length that is 1 to the kernels, so that float32 serves distances of any size."""
 
     @abstractmethod
+    def towards(
+        self, anchors: Rows, dtype: DTypeLike = np.float32, stride: int = 0
+    ) -> Callable[[Rows], Pairs]:
+        """`pairs` for one set of anchors and any number of sets of rows."""
+
     def pairs(
         self, rows: Rows, anchors: Rows, dtype: DTypeLike = np.float32, stride: int = 0
     ) -> Pairs:
         """Distances in units. With a stride, each block of rows has that many anchors to itself."""
+        return self.towards(anchors, dtype, stride)(rows)
 
     @abstractmethod
     def fingerprints(self) -> tuple[Rows, Mask]:
@@ -84,6 +90,14 @@ class Distances(ABC):
 
 def _as_bytes(codes: Floats) -> Rows:
     return np.where(codes < 0, UNSEEN, np.fmin(codes, MISSING_IN_ROW)).astype(np.uint8)
+
+
+def _swapped(array: NDArray[Any]) -> NDArray[Any]:
+    """A copy with the first two axes exchanged."""
+    view = array.swapaxes(0, 1)
+    copy = aligned(view.shape, view.dtype)
+    copy[:] = view
+    return copy
 
 
 def _padded(rows: Rows) -> Rows:
@@ -153,37 +167,46 @@ class ColumnDistances(Distances):
         others = [index for index in self._counting if index not in self._coded]
         return sorted(others, key=lambda at: (self.features[at].nominal, self.features[at].gaps))
 
-    def _gather(self, new: Sequence[Floats] | None, rows: Rows, cells: Floats, codes: Rows) -> None:
+    def _gather(
+        self, new: Sequence[Floats] | None, rows: Rows, dtype: DTypeLike
+    ) -> tuple[Floats, Rows]:
+        """The float cells and the byte cells of some rows, with the column as the second axis."""
+        cells = np.empty((len(self._floats) + 1, *rows.shape), dtype)
+        codes = np.empty((len(self._coded), *rows.shape), np.uint8)
         for place, index in enumerate(self._floats):
             feature = self.features[index]
             factor = 1.0 if feature.nominal else self.factor(feature)
             taken = (feature.values if new is None else new[index]).take(rows)
-            cells[:, place] = taken if factor == 1.0 else taken * factor
-        cells[:, -1] = rows if new is None else -1
+            cells[place] = taken if factor == 1.0 else taken * factor
+        cells[-1] = rows if new is None else -1
         for place, (index, fitted) in enumerate(self._coded.items()):
-            codes[:, place] = fitted.take(rows) if new is None else _as_bytes(new[index].take(rows))
+            codes[place] = fitted.take(rows) if new is None else _as_bytes(new[index].take(rows))
+        return _swapped(cells), _swapped(codes)
 
-    def pairs(
-        self, rows: Rows, anchors: Rows, dtype: DTypeLike = np.float32, stride: int = 0
-    ) -> Pairs:
-        floats, blocks = [self.features[index] for index in self._floats], count_blocks(len(rows))
+    def towards(
+        self, anchors: Rows, dtype: DTypeLike = np.float32, stride: int = 0
+    ) -> Callable[[Rows], Pairs]:
+        floats = [self.features[index] for index in self._floats]
         numeric = [feature for feature in floats if not feature.nominal]
         weights = [self._relative(f) if f.nominal else self.factor(f) for f in floats]
-        columns = Columns(
-            cells=aligned((blocks, len(floats) + 1, LANES), dtype),
-            anchors=np.empty((len(anchors), len(floats) + 1), dtype),
+        anchor_cells, anchor_codes = self._gather(None, anchors, dtype)
+        shared = partial(
+            Columns,
+            anchors=anchor_cells,
             weights=np.array(weights, dtype),
             complete=0 if self.new_rows else sum(not feature.gaps for feature in numeric),
             numeric=len(numeric),
-            codes=aligned((blocks, len(self._coded), LANES), np.uint8),
-            anchor_codes=np.empty((len(anchors), len(self._coded)), np.uint8),
+            anchor_codes=np.minimum(anchor_codes, MISSING_IN_ANCHOR),
             code_weight=next((self._relative(self.features[at]) for at in self._coded), 0.0),
             gower=self.gower,
         )
-        self._gather(self.new_rows, _padded(rows), columns.cells, columns.codes)
-        self._gather(None, anchors, columns.anchors, columns.anchor_codes)
-        np.minimum(columns.anchor_codes, MISSING_IN_ANCHOR, out=columns.anchor_codes)
-        return Pairs(len(rows), stride or len(anchors), stride, np.empty((0, 0, 0), dtype), columns)
+
+        def pairs(rows: Rows) -> Pairs:
+            cells, codes = self._gather(self.new_rows, _padded(rows), dtype)
+            columns, nothing = shared(cells=cells, codes=codes), np.empty((0, 0, 0), dtype)
+            return Pairs(len(rows), stride or len(anchors), stride, nothing, columns)
+
+        return pairs
 
     def fingerprints(self) -> tuple[Rows, Mask]:
         prints = np.zeros(self.size, np.uint64)
@@ -217,16 +240,22 @@ class MatrixDistances(Distances):
     def of_new(self, rows: Floats) -> "MatrixDistances":
         return replace(self, matrix=rows)
 
-    def pairs(
-        self, rows: Rows, anchors: Rows, dtype: DTypeLike = np.float32, stride: int = 0
-    ) -> Pairs:
+    def towards(
+        self, anchors: Rows, dtype: DTypeLike = np.float32, stride: int = 0
+    ) -> Callable[[Rows], Pairs]:
+        return partial(self._copied, anchors, dtype, stride)
+
+    def _copied(self, anchors: Rows, dtype: DTypeLike, stride: int, rows: Rows) -> Pairs:
         blocks, width = _padded(rows), stride or len(anchors)
         kept = aligned((len(blocks), width, LANES), dtype)
 
         def fill(some: range) -> None:
             for block in some:
-                met = anchors[block * stride :][:width]
-                kept[block] = self.matrix[blocks[block], met[:, None]] / self.unit
+                cells = (
+                    blocks[block][:, None] * self.matrix.shape[1]
+                    + anchors[block * stride :][:width]
+                )
+                np.divide(self.matrix.take(cells).T, self.unit, out=kept[block])
 
         spread(fill, split(len(blocks), LANES * width * 40))
         return from_stored(len(rows), stride, kept)

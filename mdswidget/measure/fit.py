@@ -25,17 +25,24 @@ def tally(
     xy: Floats,
     anchors: Floats,
     squared: bool,
+    halved: bool,
     first: Position,
     stop: int,
     sums: Floats,
 ) -> None:
-    """Fill the four sums for some blocks. If `squared`, d² and δ² stand in all but the first."""
+    """Fill the four sums for some blocks. If `squared`, d² and δ² stand in all but the first.
+
+    If `halved`, the anchors are the rows and a pair is counted twice for its later row: the totals
+    are the same for half the work, but the sums are no longer each row's own.
+    """
     padded = xy.shape[1]
     for block in range(first, stop):
         start = block * LANES
         x, y = load(xy, start), load(xy, padded + start)
         length = square = cross = error = zeros(xy)
-        for slot in range(pairs.width):
+        for slot in range(min(start + LANES, pairs.width) if halved else pairs.width):
+            if halved and slot == start:
+                square, cross, error = square + square, cross + cross, error + error
             anchor = block * pairs.stride + slot
             dx, dy = x - anchors[0, anchor], y - anchors[1, anchor]
             apart = dx * dx + dy * dy
@@ -106,14 +113,17 @@ class Fit:
         return errors
 
 
-def fit_of(pairs: Pairs, points: Points, anchors: Points, *, squared: bool = False) -> Fit:
+def fit_of(
+    pairs: Pairs, points: Points, anchors: Points, *, squared: bool = False, halved: bool = False
+) -> Fit:
     dtype = pairs.stored.dtype
     xy, anchor_xy = planes(points, dtype), planes(anchors, dtype)
     sums = aligned((4, xy.shape[1]), dtype)
     each_block(
         pairs,
-        lambda first, stop: tally(pairs, xy, anchor_xy, squared, first, stop, sums),
+        lambda first, stop: tally(pairs, xy, anchor_xy, squared, halved, first, stop, sums),
         passes=dtype.itemsize / 4,
+        uneven=halved,
     )
     return Fit(sums[:, : pairs.rows], squared)
 
@@ -138,7 +148,8 @@ def measure(distances: Distances, points: Points, *, squared: bool = False) -> F
     """The fit of a whole map in float64: over all pairs, or past EXACT_ROWS over a sample."""
     if distances.size <= EXACT_ROWS:
         every = np.arange(distances.size)
-        return fit_of(distances.pairs(every, every, np.float64), points, points, squared=squared)
+        pairs = distances.pairs(every, every, np.float64)
+        return fit_of(pairs, points, points, squared=squared, halved=True)
     rows, anchors = sample_pairs(distances.size, SAMPLED_ROWS)
     step = LANES * 256  # In parts, so that a wide table is never copied whole.
 

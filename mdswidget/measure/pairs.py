@@ -118,10 +118,13 @@ def from_stored(rows: int, stride: int, stored: Floats) -> Pairs:
     return Pairs(rows, stored.shape[1], stride, stored, None)
 
 
-def each_block(pairs: Pairs, task: Callable[[int, int], None], passes: float = 1.0) -> None:
-    """Call `task(first, stop)` on ranges of blocks, on all cores."""
+def each_block(
+    pairs: Pairs, task: Callable[[int, int], None], passes: float = 1.0, *, uneven: bool = False
+) -> None:
+    """Call `task(first, stop)` on ranges of blocks. If `uneven`, later blocks take longer."""
     work = LANES * pairs.width * pairs.cost * passes
-    spread(lambda blocks: task(blocks.start, blocks.stop), split(pairs.blocks, work))
+    tasks = split(pairs.blocks, work, 4 if uneven else 1)
+    spread(lambda blocks: task(blocks.start, blocks.stop), tasks[::-1])
 
 
 def stored(pairs: Pairs) -> Pairs:
@@ -153,7 +156,7 @@ def distance(pairs: Pairs, block: Position, slot: Position) -> Any:
 
 @inlined
 def _distance(pairs: Pairs, columns: Columns | None, block: Position, slot: Position) -> Any:
-    # Numba settles this test of an argument as it compiles, so each kind of pairs gets its own loop.
+    # Numba settles this test of an argument as it compiles, so each kind gets its own loop.
     if columns is None:
         return load(pairs.stored, (block * pairs.width + slot) * LANES)
     anchor = block * pairs.stride + slot

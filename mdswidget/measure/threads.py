@@ -85,11 +85,11 @@ def spread(function: Callable[[Task], Outcome], tasks: Sequence[Task]) -> list[O
     return outcomes
 
 
-def split(count: int, work_each: float) -> list[range]:
-    """Cut `count` independent items into tasks: one a core, unless too small or too long."""
+def split(count: int, work_each: float, for_each_core: int = 1) -> list[range]:
+    """Cut `count` independent items into tasks for the cores, neither too small nor too long."""
     work = count * work_each
-    tasks = min(CORES, int(work // WORTH_A_THREAD))
-    if work > LONGEST_TASK:
+    tasks = min(CORES * for_each_core, int(work // WORTH_A_THREAD))
+    if work > LONGEST_TASK * max(1, tasks):
         tasks = CORES * int(work // (LONGEST_TASK * CORES) + 1)
     tasks = max(1, min(tasks, count))
     return [range(count * task // tasks, count * (task + 1) // tasks) for task in range(tasks)]

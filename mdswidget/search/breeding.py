@@ -94,10 +94,10 @@ def breed(parents: Population, rules: Rules, elite: int, draws: Floats) -> Popul
 def score(population: Population, rules: Rules, first: int, stop: int, scratch: Floats) -> None:
     """Fill in the sums and the fitness of some individuals. `scratch` is [6, padded rows]."""
     xy, sums = scratch[:2], scratch[2:]
-    blocks = xy.shape[1] // LANES
+    blocks, halved = xy.shape[1] // LANES, np.bool_(False)
     for index in range(first, stop):
         to_planes(population.maps[index], xy)
-        tally(rules.pairs, xy, xy, rules.squared, np.intp(0), blocks, sums)
+        tally(rules.pairs, xy, xy, rules.squared, halved, np.intp(0), blocks, sums)
         square = cross = error = 0.0
         for row in range(rules.pairs.rows):
             population.sums[index, row] = sums[LENGTH, row]

@@ -1,18 +1,21 @@
 """Placing rows on a map that stays as it is: most rows of a large table, and all new ones."""
 
+from collections.abc import Callable
 from itertools import accumulate, cycle, islice, pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
 from mdswidget.arrays import Floats, Points, Rows
 from mdswidget.measure.distances import Distances
 from mdswidget.measure.lanes import LANES
-from mdswidget.measure.pairs import aligned, count_blocks, from_planes, from_stored, planes
+from mdswidget.measure.pairs import Pairs, aligned, count_blocks, from_planes, from_stored, planes
 from mdswidget.measure.threads import split, spread
 from mdswidget.search import effort
 from mdswidget.search.kernels import nearest, place
 from mdswidget.search.sampling import Sample, even_samples, everything, snake
+
+Outcome = TypeVar("Outcome", Rows, Points)
 
 # Odd and large, so that successive rows prefer far-apart anchors.
 _SCATTER = 7919
@@ -56,10 +59,26 @@ def _plan(anchors: Anchors) -> Rows:
     return np.array([(first, stop, False) for first, stop in quick] + careful)
 
 
-def _in_parts(distances: Distances, rows: Rows, anchors: Rows, passes: int) -> list[Rows]:
-    cost = distances.pairs(rows[:1], anchors[:1]).cost + passes
-    parts = split(count_blocks(len(rows)), LANES * len(anchors) * cost)
-    return [rows[part.start * LANES : part.stop * LANES] for part in parts]
+def _in_parts(
+    work: Callable[[Rows, Pairs], Outcome],
+    distances: Distances,
+    rows: Rows,
+    anchors: Rows,
+    passes: int,
+) -> Outcome:
+    """What the work gives for each row. Rows go in the table's order, which is quicker to read."""
+    towards, order = distances.towards(anchors), np.argsort(rows)
+    cost = towards(rows[:1]).cost + passes
+
+    def part(blocks: range) -> Outcome:
+        some = rows[order[blocks.start * LANES : blocks.stop * LANES]]
+        return work(some, towards(some))
+
+    found = np.concatenate(
+        spread(part, split(count_blocks(len(rows)), LANES * len(anchors) * cost))
+    )
+    found[order] = found.copy()
+    return cast(Outcome, found)
 
 
 def _preferences(rows: Rows, anchors: Rows, scatter: bool) -> Floats:
@@ -71,12 +90,12 @@ def _preferences(rows: Rows, anchors: Rows, scatter: bool) -> Floats:
 def nearest_anchors(distances: Distances, rows: Rows, anchors: Rows) -> Rows:
     """For each row, which of the anchors is nearest."""
 
-    def search(part: Rows) -> Rows:
+    def search(part: Rows, pairs: Pairs) -> Rows:
         found = _preferences(part, anchors, scatter=True)[0]
-        nearest(distances.pairs(part, anchors), found)
+        nearest(pairs, found)
         return np.asarray(found[: len(part)], np.intp)
 
-    return np.concatenate(spread(search, _in_parts(distances, rows, anchors, 0)))
+    return _in_parts(search, distances, rows, anchors, 0)
 
 
 def placed(
@@ -90,12 +109,10 @@ def placed(
     anchor_xy = planes(anchors.points)
     sample, plan = everything(anchors.masses), _plan(anchors)
 
-    def work(part: Rows) -> Points:
-        pairs = distances.pairs(part, anchors.rows)
+    def work(part: Rows, pairs: Pairs) -> Points:
         xy = _preferences(part, anchors.rows, scatter)
         tile = from_stored(LANES, 0, aligned((1, pairs.width, LANES), np.float32))
         place(pairs, tile, anchor_xy, sample, plan, squared, xy)
         return from_planes(xy, len(part))
 
-    parts = _in_parts(distances, rows, anchors.rows, len(plan) // 4)
-    return np.concatenate(spread(work, parts))
+    return _in_parts(work, distances, rows, anchors.rows, len(plan) // 4)

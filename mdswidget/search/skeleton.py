@@ -5,13 +5,16 @@ skeleton and settles against itself. The other rows are then placed on the core.
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from mdswidget.arrays import Floats, Points, Rows
 from mdswidget.cached import cached
 from mdswidget.measure.distances import Distances
+from mdswidget.measure.fit import fit_of
 from mdswidget.measure.pairs import Pairs, stored
+from mdswidget.measure.threads import spread
 from mdswidget.search import effort
 from mdswidget.search.agp import Agp, Habitat
 from mdswidget.search.align import onto
@@ -154,18 +157,14 @@ class Settling(_Stage):
     phase: str
     age: int
     anchors: Anchors | None = None
+    runner_up: Points | None = None
 
     def advance(self, settings: Settings, number: int) -> "Settling":
         layout, core = self.layout, self.parts[0]
         older = replace(self, age=self.age + 1)
         if self.age < effort.SETTLING_GENERATIONS:
-            legs, stiffness = (
-                effort.settling(layout.core, self.age),
-                layout.habitat.stiffness(settings),
-            )
-            draw = settings.random(Stream.DESCENT, number).random()
-            settled = annealed(layout.core_pairs, core, layout.urn, legs, stiffness, draw)
-            return replace(older, parts=(onto(settled, core),))
+            cores = self._descended(settings, number)
+            return replace(older, parts=(onto(cores[0], core),), runner_up=cores[1])
         if self.age == effort.SETTLING_GENERATIONS:
             samples = [everything(layout.masses)] * effort.CORE_POLISH_PASSES
             core = polished(layout.core_pairs, core, samples, self.squared)
@@ -177,6 +176,21 @@ class Settling(_Stage):
         rows = layout.row_of_spot[self._done :][: effort.placing_batch(layout.spots)]
         batch = placed(layout.distances, rows, anchors, squared=self.squared, scatter=True)
         return replace(older, parts=(*self.parts, batch), phase="place", anchors=anchors)
+
+    def _descended(self, settings: Settings, number: int) -> list[Points]:
+        """Two descents side by side, since one may settle badly. The better is first at the end."""
+        pairs, habitat = self.layout.core_pairs, self.layout.habitat
+        legs, stiffness = effort.settling(pairs.rows, self.age), habitat.stiffness(settings)
+        cores = self.parts[0], self.parts[0] if self.runner_up is None else self.runner_up
+        draws = settings.random(Stream.DESCENT, number).random(2)
+        settled = spread(
+            lambda one: annealed(pairs, cores[one], self.layout.urn, legs, stiffness, draws[one]),
+            range(2),
+        )
+        if self.age + 1 == effort.SETTLING_GENERATIONS:
+            fit = partial(fit_of, pairs, squared=self.squared, halved=True)
+            settled.sort(key=lambda core: fit(core, core).value(rescaled=True))
+        return settled
 
     @property
     def _done(self) -> int:
