@@ -2,7 +2,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
-FRONT_END := js/deno.json js/build_hook.py $(shell find js/src js/styles -type f)
+FRONT_END := js/deno.json js/build_hook.py js/charts.py $(shell find js/src js/styles -type f)
 
 .PHONY: lab test lint test-oldest bundle notebooks pictures
 

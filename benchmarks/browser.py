@@ -16,7 +16,8 @@ BUTTON = "document.querySelector('.mds-primary')"
 PAINTED = f"{MAP}?.dataset.generation >= 0"
 # Notes the time and the generation of each paint of the map.
 WATCH_MAP = f"""window.paints = []; window.watcher?.disconnect();
-window.watcher = new MutationObserver(() => paints.push([performance.now(), {MAP}.dataset.generation]));
+window.watcher = new MutationObserver(() =>
+    paints.push([performance.now(), {MAP}.dataset.generation]));
 watcher.observe({MAP}, {{ attributeFilter: ["data-generation"] }})"""
 
 PEER = """import altair as alt
@@ -98,7 +99,8 @@ def pause_time(tab: Tab) -> float:
     start = time.perf_counter()
     click(tab, BUTTON)
     tab.evaluate(f"""new Promise((done) => {{
-        const look = () => {BUTTON}.textContent === "Run" ? done() : setTimeout(look, 2); look(); }})""")
+        const look = () => {BUTTON}.textContent === "Run" ? done() : setTimeout(look, 2);
+        look(); }})""")
     return time.perf_counter() - start
 
 

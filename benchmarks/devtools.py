@@ -25,6 +25,7 @@ class Tab:
     def __init__(self, address: str) -> None:
         self._socket = websocket.create_connection(address, suppress_origin=True)
         self._ids = itertools.count(1)
+        self.call("Emulation.setFocusEmulationEnabled", enabled=True)
 
     def call(self, method: str, **parameters: Any) -> Any:
         number = next(self._ids)
@@ -47,7 +48,7 @@ class Tab:
         return reply.get("result", {}).get("value")
 
     def wait_for_function(self, script: str) -> None:
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + 40
         while not self.evaluate(f"Boolean({script})"):
             if time.monotonic() > deadline:
                 raise TimeoutError(script)
@@ -61,7 +62,13 @@ class Tab:
 
 @contextmanager
 def open_tab(profile: Path) -> Iterator[Tab]:
-    flags = [*BROWSER_FLAGS, "--headless", "--window-size=1500,1100", "--remote-debugging-port=0"]
+    flags = [
+        *BROWSER_FLAGS,
+        "--headless",
+        "--password-store=basic",
+        "--window-size=1500,1100",
+        "--remote-debugging-port=0",
+    ]
     flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
     command = [find_browser() or "chromium", *flags, f"--user-data-dir={profile}", "about:blank"]
     process = subprocess.Popen(command, stderr=subprocess.DEVNULL)

@@ -1,4 +1,4 @@
-"""The thesis's experiment again: AGP and AGPG against MDSCAL and ISOMAP, and what a population adds."""
+"""The thesis's experiment again, and what a population adds to refinement alone."""
 
 from functools import partial
 from statistics import median
@@ -44,7 +44,7 @@ def mapped(table: pd.DataFrame, options: dict[str, Any], seed: int) -> pd.DataFr
 
 
 def one_long_descent(table: pd.DataFrame, seed: int) -> np.ndarray:
-    """Refinement alone: one map gets all the pairs that a run's children and their scoring visit."""
+    """Refinement alone: one map gets all the pairs that a run's children and scoring visit."""
     size, settings = len(table), Options().settings()
     habitat = Habitat(next(mw.evolve(table)).problem.distances, np.arange(size))
     steps = 0

@@ -4,6 +4,7 @@ Hatch runs this for every wheel and sdist; `python js/build_hook.py` runs it by 
 """
 
 import json
+import runpy
 import subprocess
 from pathlib import Path
 from typing import Any
@@ -40,8 +41,13 @@ def notices() -> str:
 def build() -> None:
     STATIC.mkdir(exist_ok=True)
     bundle = STATIC / "widget.js"
+    charts = runpy.run_path(str(JS / "charts.py"))
+    specifications = {name: charts[name]() for name in ("scatter", "curve")}
+    (JS / "charts.json").write_text(json.dumps(specifications), encoding="utf-8")
     run_deno("install", "--quiet")
-    run_deno("bundle", "--quiet", "--minify", "--platform=browser", "-o", str(bundle), "src/main.ts")
+    run_deno(
+        "bundle", "--quiet", "--minify", "--platform=browser", "-o", str(bundle), "src/main.ts"
+    )
     bundle.write_text(BANNER + bundle.read_text(encoding="utf-8"), encoding="utf-8")
     styles = (path.read_text(encoding="utf-8") for path in sorted(JS.glob("styles/*.css")))
     (STATIC / "widget.css").write_text("\n".join(styles), encoding="utf-8")

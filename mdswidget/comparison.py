@@ -43,14 +43,16 @@ class Comparison:
         return mimebundle(self)
 
 
-def compare(table: object, methods: Sequence[str] | None = None, **options: Any) -> Comparison:
+def compare(
+    table: object, methods: Sequence[str] | None = None, *, progress: bool = True, **options: Any
+) -> Comparison:
     """Map one table by several methods, each scored at its best scale. Takes `embed`'s options.
 
     A method that fails, or that the table is too large for, has its reason under `error`.
     """
     if "method" in options:
         raise TypeError("compare takes a list, methods=[...], in place of method.")
-    shared = Options().changed(options, ["methods"])
+    shared = Options().changed(options, ["methods", "progress"])
     names = [methods] if isinstance(methods, str) else methods
     each = {name: shared.changed({"method": name}) for name in names or ()}
     if names is not None and not each:
@@ -62,7 +64,7 @@ def compare(table: object, methods: Sequence[str] | None = None, **options: Any)
 
     lines: dict[str, tuple[float, float, str]] = {}
     embeddings: dict[str, Embedding] = {}
-    with Progress("method") as bar:
+    with Progress("method", wanted=progress) as bar:
         for name, chosen in each.items():
             try:
                 result, seconds = _timed(problem, chosen)

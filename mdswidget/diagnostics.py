@@ -108,7 +108,7 @@ class Diagnostics:
             and len(column.levels) <= _SPLITTING_LABELS
             and shares[index] > 0
         ]
-        names = [text(self.problem.columns[index].name) for index in splitting]
+        names = [text(self.problem.columns[index].name, 30) for index in splitting]
         return chance.verdict(found, self.stress, names if shares[splitting].sum() > 0.3 else [])
 
     def contrast(self, rows: object) -> pd.DataFrame:

@@ -118,11 +118,18 @@ class Embedding(Diagnostics):
         factor = fit.least_squares_scale()
         return anchors._replace(points=anchors.points * factor), distances.unit / factor
 
-    def chart(self, color: Hashable | None = None) -> "alt.Chart":
-        """The map as a plain Altair chart, binned past 5,000 rows."""
-        from mdswidget.charts.static import map_chart
+    def chart(
+        self, color: Hashable | None = None, names: Hashable = False
+    ) -> "alt.Chart | alt.LayerChart":
+        """The map as a plain Altair chart, binned past 5,000 rows.
 
-        return map_chart(self, color)
+        `names` is a column to write beside the points, or True for the index.
+        """
+        from mdswidget.charts.static import map_chart, named_chart
+
+        if names is False or names is None:
+            return map_chart(self, color)
+        return named_chart(self, color, names)
 
     def save(self, path: str | os.PathLike[str], color: Hashable | None = None) -> None:
         """Write `.html`, `.png`, `.svg` or `.csv`. A failure leaves an existing file whole."""

@@ -8,10 +8,8 @@ import pandas as pd
 from mdswidget.arrays import Floats, Mask, Rows
 from mdswidget.table import Column, View
 
-_LONGEST = 200
 
-
-def text(value: object) -> str:
+def text(value: object, longest: int = 200) -> str:
     """Any value as a bounded string that can be encoded."""
     if isinstance(value, float | np.floating):
         return f"{value:.7g}" if abs(float(value)) < 1e6 else f"{value:.15g}"
@@ -20,7 +18,7 @@ def text(value: object) -> str:
     written = str(value).encode(errors="replace").decode()
     if isinstance(value, pd.Timestamp):
         return written.removesuffix(" 00:00:00")
-    return written if len(written) <= _LONGEST else written[: _LONGEST - 1] + "…"
+    return written if len(written) <= longest else written[: longest - 1] + "…"
 
 
 def even_stops(low: float, high: float, count: int) -> Floats:

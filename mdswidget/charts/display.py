@@ -40,7 +40,8 @@ def picture(points: Points, colouring: Colouring, hollow: Mask, extent: Extent) 
     palette = [[*bytes.fromhex(colour[1:]), 235] for colour in colouring.colours] + [[0, 0, 0, 0]]
     pixels = np.array(palette, np.uint8)[canvas].reshape(side, side, 4)
     file = io.BytesIO()
-    Image.fromarray(pixels).resize((SIDE * 3 // 2,) * 2, Image.Resampling.BOX).save(file, "png")
+    image = Image.fromarray(pixels).resize((SIDE * 3 // 2,) * 2, Image.Resampling.BOX)
+    image.quantize(method=Image.Quantize.FASTOCTREE).save(file, "png")  # A third of the size
     return file.getvalue()
 
 
@@ -86,7 +87,9 @@ def mimebundle(result: Embedding) -> dict[str, Any]:
     hollow = problem.missing_cells > 0
     png = picture(result.points, colouring, hollow, Extent.of(result.points))
     notes = list(problem.table.notes) if problem.table else []
-    notes += [f"{text(column.name)}: {column.note}" for column in problem.columns if column.note]
+    # Notes that offer a remedy matter most.
+    noted = sorted((c for c in problem.columns if c.note), key=lambda column: not column.remedies)
+    notes += [f"{text(column.name)}: {column.note}" for column in noted]
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES - 1 :] = [f"{len(notes) - _MOST_NOTES + 1} more notes are in .columns."]
     lines = [

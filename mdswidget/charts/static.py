@@ -12,6 +12,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from mdswidget import limits
 from mdswidget.analysis.text import cell_texts, text
 from mdswidget.arrays import Points
 from mdswidget.charts import colours
@@ -132,6 +133,30 @@ def map_chart(result: Embedding, color: Hashable | None) -> alt.Chart:
     title = alt.Title(f"STRESS {about}{result.stress:.4f}", subtitle="; ".join(notes))
     finished: alt.Chart = chart.properties(width=_SIDE, height=_SIDE, title=title)
     return finished
+
+
+def named_chart(result: Embedding, color: Hashable | None, names: Hashable) -> alt.LayerChart:
+    """The map with the index, or a column, written beside the points."""
+    problem = result.problem
+    limits.require(
+        problem.size, MOST_POINTS, "The row count of a chart with names", "Leave out names."
+    )
+    texts: list[Any] = list(map(text, problem.frame.index))
+    if names is not True:
+        position = problem.position_of(names)
+        cells = problem.frame.iloc[:, position]
+        texts = [
+            cell or ""
+            for cell in cell_texts(problem.columns[position], cells, np.arange(problem.size))
+        ]
+    data = pd.DataFrame({"x": result.points.real, "y": result.points.imag, "name": texts})
+    words = alt.Chart(data).mark_text(dy=-10, fontSize=10, aria=False)
+    return alt.LayerChart(
+        layer=[
+            map_chart(result, color),
+            words.encode(*_axes(Extent.of(result.points)), text="name:N"),
+        ]
+    )
 
 
 def comparison_chart(comparison: "Comparison", color: Hashable | None) -> alt.ConcatChart:

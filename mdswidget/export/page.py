@@ -9,7 +9,6 @@ import numpy as np
 from mdswidget import limits
 from mdswidget.arrays import Mask
 from mdswidget.charts.colours import ERROR
-from mdswidget.charts.live import specifications
 from mdswidget.embedding import Embedding
 from mdswidget.export.bundle import asset, encode
 from mdswidget.export.scene import Payload, Scene, bits, pack_points
@@ -61,7 +60,6 @@ def as_html(result: Embedding, scene: Scene, view: Payload, selected: Mask | Non
     data["colourings"][ERROR] = scene.colouring(ERROR, result)
     state, buffers = encode(
         {
-            "_charts": specifications(),
             "_table": scene.describe(),
             "_data": data,
             "_frame": frame_of(result),

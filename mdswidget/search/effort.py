@@ -47,9 +47,7 @@ def rearing(rows: int, age: int, generations: int) -> Rearing:
     work = int(max(160_000 * rows**0.5, 5_500 * rows))
     steps = work // (count_blocks(rows) * LANES)
     age, generations = age - unfolding, generations - unfolding
-    hot = MELTING * (_SETTING / MELTING) ** (
-        min(1.0, age / generations) if age > 1 else 0.0
-    )
+    hot = MELTING * (_SETTING / MELTING) ** (min(1.0, age / generations) if age > 1 else 0.0)
     legs = [Leg(steps * 7 // 10, hot, hot / 2), Leg(steps * 3 // 10, hot / 2, FROZEN)]
     # Exact steps still the descent's tremor, where they come cheap.
     return Rearing(legs, min(8, work // (3 * rows**2)))

@@ -48,3 +48,9 @@ def labels_identify(labels: Texts) -> str:
     if present >= FEWEST_ROWS and len(labels.distinct) > _DISTINCT_SHARE * present:
         return "Left out: nearly every row has a text of its own, as with names or identifiers."
     return ""
+
+
+def labels_may_identify(labels: Texts) -> str:
+    if len(labels.distinct) > max(FEWEST_ROWS, len(labels.codes) / 2):
+        return "Most labels occur once, as names do. That sets nearly all rows equally far apart."
+    return ""

@@ -87,6 +87,8 @@ class Reader:
         if found and found.readable > 1:
             note = f"Read as labels: besides numbers it holds {listing(found.words)}."
             return reading.noting(note, self._drop_words(found))
+        if self.finds_identifiers and (doubt := identifiers.labels_may_identify(texts)):
+            return reading.noting(doubt, leave_out(self.name))
         return reading
 
     def _identifier(self, why: str, texts: Texts) -> Reading:

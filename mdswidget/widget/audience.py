@@ -3,7 +3,7 @@
 import time
 
 _FRAMES_IN_FLIGHT = 3
-_BYTES_IN_FLIGHT = 10_000_000
+_BYTES_IN_FLIGHT = 6_000_000
 # A busy kernel hears no acknowledgements, and a closed page sends none: frames go on, slowly.
 _HEARTBEAT_SECONDS = 1.0
 # How long a new run holds its first frame for a view to appear.

@@ -8,7 +8,6 @@ import numpy as np
 
 from mdswidget.charts import colours, display
 from mdswidget.charts.extent import Extent
-from mdswidget.charts.live import specifications
 from mdswidget.export.bundle import asset
 from mdswidget.export.page import frame_of
 from mdswidget.export.scene import Scene
@@ -24,7 +23,6 @@ _PICTURE_WIDTH = 170
 class ComparisonView(anywidget.AnyWidget):
     _esm = synced()
     _css = synced()
-    _charts = synced()
     _table = synced()
     _data = synced()
     _view = synced()
@@ -43,7 +41,6 @@ class ComparisonView(anywidget.AnyWidget):
         super().__init__(
             _esm=asset("widget.js"),
             _css=asset("widget.css"),
-            _charts=specifications(),
             _table=scene.describe(),
             _data=scene.data(view, whole=scene.is_small),
             _view=view,
@@ -66,12 +63,12 @@ def _pictures(comparison: "Comparison") -> str:
     results, figures = comparison.embeddings, []
     first = next(iter(results.values()))
     colouring, hollow = colours.named(first, None), first.problem.missing_cells > 0
-    extent = Extent.of(np.concatenate([result.points for result in results.values()]))
     for name, line in comparison.scores.iterrows():
         body = display.markup(line["error"])
         if name in results:
-            png = display.picture(results[name].points, colouring, hollow, extent)
-            body = f"STRESS {line['stress']:.4f}, {line['seconds']:.2g} s<br>"
+            points = results[name].points
+            png = display.picture(points, colouring, hollow, Extent.of(points))
+            body = f"<small>STRESS {line['stress']:.4f}, {line['seconds']:.2g}&nbsp;s</small><br>"
             body += display.image_tag(png, f"The map by {name}", _PICTURE_WIDTH)
         style = f"display:inline-block;vertical-align:top;width:{_PICTURE_WIDTH}px;margin:4px"
         figures.append(f'<div style="{style}"><b>{escape(str(name))}</b><br>{body}</div>')

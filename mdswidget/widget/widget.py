@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 import traitlets
 
-from mdswidget.charts.live import specifications
 from mdswidget.embedding import Embedding
 from mdswidget.export.bundle import asset
 from mdswidget.generation import Generation
@@ -48,7 +47,6 @@ class MDSWidget(Traits):
 
     _esm = synced()
     _css = synced()
-    _charts = synced()
     _table = synced()
     _data = synced()
     _frame = synced()
@@ -88,7 +86,6 @@ class MDSWidget(Traits):
         if layout is not None:
             self.layout = layout
         self._esm, self._css = asset("widget.js"), asset("widget.css")
-        self._charts = specifications()
         # The run starts at once, and its first frame waits for the lock.
         with board.lock:
             if isinstance(setup, Setup):

@@ -4,7 +4,6 @@ import io
 import subprocess
 import sys
 
-import altair as alt
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -13,7 +12,6 @@ from scipy.spatial.distance import pdist, squareform
 
 import mdswidget as mw
 from mdswidget import limits
-from mdswidget.charts.live import specifications
 from tests.widget.test_run import assert_same_map, replayed
 from tests.widget.viewer import floats
 
@@ -181,11 +179,6 @@ def test_a_page_past_the_limit_is_refused_and_the_old_file_stays(tmp_path, pengu
     with pytest.raises(ValueError, match="limited to 100"):
         mw.embed(penguins).save(path)
     assert path.read_text() == "old"
-
-
-@pytest.mark.parametrize("name", ["scatter", "curve"])
-def test_the_widgets_charts_are_valid_vega_lite(name):
-    assert isinstance(alt.Chart.from_dict(specifications()[name], validate=True), alt.LayerChart)
 
 
 def test_the_magic_takes_a_variable_or_a_path(tmp_path, penguins):

@@ -129,7 +129,6 @@ export type Rival = { method: string; error: string } & Partial<MapData & { seco
 
 /** Only the kernel writes these. A page and a comparison have no run, so some are absent. */
 export interface State {
-  _charts: { scatter: object; curve: object };
   _table?: TableInfo;
   _data?: Data;
   _frame?: Frame;

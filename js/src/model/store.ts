@@ -1,5 +1,6 @@
 import { pack, unpack } from "./binary.ts";
 import { Kernel } from "./kernel.ts";
+import { Pacer } from "./pacer.ts";
 import type { Colouring, Commands, Frame, Key, Model, State, View } from "./protocol.ts";
 import { type Combine, Selection } from "./selection.ts";
 import { inTurn, Signal } from "./signal.ts";
@@ -11,7 +12,6 @@ export const newId = (): string => Math.random().toString(36).slice(2);
 
 /** What all the views of one widget share. */
 export class Store {
-  readonly charts: State["_charts"];
   readonly kernel: Kernel | null;
   readonly source: Source;
   readonly table;
@@ -36,12 +36,12 @@ export class Store {
   #model: Model;
   #origin = newId();
   #pausing = 0;
+  #pacer = new Pacer<Frame>((frame) => this.frame.value = frame);
   /** While a change of ours is on its way it will land last, so what Python sends is out of date. */
   #inFlight = { view: 0, select: 0 };
 
   constructor(model: Model, live: boolean) {
     this.#model = model;
-    this.charts = model.get("_charts");
     this.kernel = live ? new Kernel(model) : null;
     this.source = new Source(this.kernel);
     this.#on("_data", () => this.source.load(model.get("_data")));
@@ -90,14 +90,17 @@ export class Store {
     const fits = frame?.xy.byteLength === 8 * this.size;
     if (!fits || status?.playing) this.still.value = undefined;
     if (!fits) this.frame.value = undefined;
+    if (fits && status?.playing && !this.#pausing) return this.#pacer.offer(frame);
+    this.#pacer.clear();
     if (!fits || this.#pausing) return;
-    const wanted = !status || status.playing || status.target === frame.number;
+    const wanted = !status || status.target === frame.number;
     if (wanted || !this.frame.value) this.frame.value = frame;
-    if (wanted && !status?.playing) this.still.value = frame;
+    if (wanted) this.still.value = frame;
   }
 
   /** A run whose kernel is gone has come to rest, though nobody is left to say so. */
   #strand(): void {
+    this.#pacer.clear();
     const status = this.status.value, frame = this.frame.value;
     if (status) this.status.value = { ...status, playing: false, target: frame?.number ?? 0 };
     this.still.value = frame;
@@ -132,6 +135,7 @@ export class Store {
     // The map stops under the user's finger, whatever frames are still on their way.
     const stops = Number(name === "pause" || name === "step");
     this.#pausing += stops;
+    if (stops) this.#pacer.clear();
     const message = { type: "command", name, at, arguments: given };
     await this.kernel?.request(message, buffers).catch(() => {});
     this.#pausing -= stops;

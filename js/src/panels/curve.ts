@@ -21,7 +21,7 @@ function line(curve: DataView, field: number, series: string, colour: string, wi
 /** Fitness by generation, with the curves of a few earlier runs behind it. */
 export function curvePanel({ life, store }: Context): HTMLElement {
   const margins = { left: 48, top: 6, right: 10, bottom: 20 };
-  const chart: Chart = new Chart(life, store.charts.curve, margins, () => {
+  const chart: Chart = new Chart(life, "curve", margins, () => {
     const frame = store.frame.value;
     chart.element.toggleAttribute("data-blank", !frame);
     if (!frame) return;

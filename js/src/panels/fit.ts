@@ -79,7 +79,7 @@ export function fitPanel(context: Context): HTMLElement {
 
 /** A dot for each pair of rows. Pairs with a selected row stand out, and a drag selects rows. */
 function shepard(context: Context): HTMLElement[] {
-  const { life, store } = context, plot = new Scatter(life, store.charts.scatter, false);
+  const { life, store } = context, plot = new Scatter(life, false);
   let ends: Uint32Array = new Uint32Array();
   const restyle = () => {
     const { mask, count } = store.selection.value, plain = new Uint8Array(ends.length / 2);

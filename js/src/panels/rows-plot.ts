@@ -19,7 +19,7 @@ export function rowsPlot(
   equal: boolean,
   margins?: Margins,
 ): Scatter {
-  const plot = new Scatter(life, store.charts.scatter, equal, margins);
+  const plot = new Scatter(life, equal, margins);
   effect(life, [colouring, store.hollow, store.selection], () => {
     const { mask, count } = store.selection.value, hollow = store.hollow.value;
     if (!colouring.value) return;

@@ -41,8 +41,8 @@ export class Scatter {
     | null = null;
   #drawn = { xy: this.xy, style: undefined as Style | undefined, marks: 0, view: "", extras: "" };
 
-  constructor(life: AbortSignal, spec: object, readonly equal: boolean, margins = MARGINS) {
-    this.chart = new Chart(life, spec, margins, () => this.#paint());
+  constructor(life: AbortSignal, readonly equal: boolean, margins = MARGINS) {
+    this.chart = new Chart(life, "scatter", margins, () => this.#paint());
     Object.assign(this.surface.style, { left: `${margins.left}px`, top: `${margins.top}px` });
     this.surface.append(this.pixels.canvas);
     this.chart.element.append(this.surface);

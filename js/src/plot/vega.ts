@@ -1,5 +1,6 @@
 import { changeset, parse, type Spec, View } from "vega";
 import { compile, type TopLevelSpec } from "vega-lite";
+import charts from "../../charts.json" with { type: "json" };
 import { div } from "../dom.ts";
 import { themeChanges, themeOf } from "./theme.ts";
 import type { Range, Ticker } from "./ticks.ts";
@@ -11,10 +12,10 @@ export interface Margins {
   bottom: number;
 }
 
-/** The data sets that charts/live.py declares. */
+/** The data sets that charts.py declares. */
 type DataSet = "points" | "links" | "rings" | "labels";
 
-const compiled = new WeakMap<object, Spec>();
+const compiled = new Map<string, Spec>();
 
 /** An Altair chart that fills its element, and whose data and scales change in place. */
 export class Chart {
@@ -28,11 +29,16 @@ export class Chart {
   #signals = new Map<string, string>();
 
   /** `paint` sets the data and the axes. It runs at most once a screen refresh. */
-  constructor(life: AbortSignal, spec: object, readonly margins: Margins, paint: () => void) {
-    if (!compiled.has(spec)) compiled.set(spec, compile(spec as TopLevelSpec).spec);
+  constructor(
+    life: AbortSignal,
+    name: keyof typeof charts,
+    readonly margins: Margins,
+    paint: () => void,
+  ) {
+    if (!compiled.has(name)) compiled.set(name, compile(charts[name] as TopLevelSpec).spec);
     const host = div("canvas");
     this.element.append(host);
-    this.#view = new View(parse(compiled.get(spec)!), { renderer: "canvas", hover: false });
+    this.#view = new View(parse(compiled.get(name)!), { renderer: "canvas", hover: false });
     this.#view.initialize(host).padding(margins);
     host.ariaHidden = "true";
     [this.#paint, this.#life] = [paint, life];

@@ -1,14 +1,13 @@
 """The Altair charts that the widget draws.
 
 The browser fills their data sets and sets their parameters in place, so that a frame never
-rebuilds a chart. js/src/plot/vega.ts uses the same names.
+rebuilds a chart; src/plot/vega.ts uses the same names. They are bundled when the package is built,
+because importing Altair would hold up the first picture by a second.
 """
 
-from functools import cache
 from typing import Any
 
 import altair as alt
-from altair.utils.schemapi import debug_mode
 
 _PARAMETERS: dict[str, Any] = {
     **{f"{axis}Domain": [0, 1] for axis in "xy"},
@@ -48,7 +47,7 @@ def _position(axis: str) -> dict[str, Any]:
 
 def _layer(data: str, mark: str, channels: dict[str, Any], **properties: Any) -> alt.Chart:
     # Accessibility text and the filter for invalid values would each cost more than the drawing.
-    definition = alt.MarkDef(mark, aria=False, invalid=None, clip=True, **properties)  # type: ignore[arg-type]
+    definition = alt.MarkDef(mark, aria=False, invalid=None, clip=True, **properties)
     encoding = alt.FacetedEncoding(x=alt.X("x:Q"), y=alt.Y("y:Q"), **channels)
     return alt.Chart(alt.NamedData(data), mark=definition, encoding=encoding)
 
@@ -62,9 +61,8 @@ def _finished(first: alt.Chart, *others: alt.Chart) -> dict[str, Any]:
         background="transparent",
         config=alt.Config(view=alt.ViewConfig(stroke=alt.ExprRef("grid"))),
     )
-    # Whatever theme the user has chosen for their own charts stays out of these.
     with alt.theme.enable("none"):
-        return chart.to_dict(validate=False)
+        return chart.to_dict()
 
 
 def scatter() -> dict[str, Any]:
@@ -102,10 +100,3 @@ def curve() -> dict[str, Any]:
         _layer("points", "line", looks),
         _layer("labels", "circle", {}, size=40, opacity=1, color=alt.ExprRef("ink")),
     )
-
-
-@cache
-def specifications() -> dict[str, Any]:
-    # Altair's checks load the whole Vega-Lite schema. A test makes them, so users need not wait.
-    with debug_mode(False):
-        return {"scatter": scatter(), "curve": curve()}
