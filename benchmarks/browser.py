@@ -106,7 +106,7 @@ def pause_time(tab: Tab) -> float:
 
 def generations_a_second(lab: Notebook, rows: int) -> float:
     """Different generations painted, with a selection and a zoom kept."""
-    options = "refine=False, generations=10**6, population=4, speed=60"
+    options = "refine=False, generations=10**6, population=4"
     first_picture(lab, f"w = mw.MDSWidget(mw.datasets.make_mixed({rows}), {options}); w")
     lab.execute(f"w.selected = range({rows // 3})")
     click(lab.page, "document.querySelector('.mds [aria-label=\"Zoom in\"]')")

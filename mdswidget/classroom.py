@@ -104,4 +104,6 @@ def making_of(generation: Generation, child: int = 0) -> Making:
     scores = agp.habitat.scored(np.array(list(maps.values())), brood.settings).fitness
     sums = np.array([agp.habitat.sums, parents.sums[birth.p], parents.sums[birth.q]])
     fitness = dict(zip(maps, scores.tolist(), strict=True))
-    return Making(birth, maps, fitness, sums, true, brood.settings.mutation_radius)
+    return Making(
+        birth, maps, fitness, sums, true, agp.habitat.rules(brood.settings).mutation_radius
+    )

@@ -25,7 +25,7 @@ def tally(
     xy: Floats,
     anchors: Floats,
     squared: bool,
-    halved: bool,
+    halved: bool | np.bool_,
     first: Position,
     stop: int,
     sums: Floats,

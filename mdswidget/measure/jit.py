@@ -1,4 +1,8 @@
-"""How kernels are compiled: free of the GIL, and cached wherever there is a place to write."""
+"""How kernels are compiled: free of the GIL, and cached wherever there is a place to write.
+
+A kernel that a run calls from Python returns only numbers, and fills arrays that it is given. To
+return an array or a named tuple Numba runs Python code, and an interrupt there crashes the process.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress

@@ -70,7 +70,7 @@ class Pairs(NamedTuple):
         """The work of one pair, where a stored one is 1."""
         if self.columns is None:
             return 1.0
-        return 1.5 + 0.2 * len(self.columns.weights) + 0.03 * self.columns.codes.shape[1]
+        return float(1.5 + 0.2 * len(self.columns.weights) + 0.05 * self.columns.codes.shape[1])
 
     def part(self, blocks: range) -> "Pairs":
         """Only some of the blocks, of pairs that have no stride."""

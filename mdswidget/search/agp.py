@@ -18,6 +18,7 @@ from mdswidget.search.breeding import (
     Birth,
     Population,
     Rules,
+    blank,
     breed,
     make_child,
     ranked,
@@ -57,6 +58,9 @@ class Habitat:
 
     def rules(self, settings: Settings) -> Rules:
         rate, radius = settings.mutation_rate, settings.mutation_radius
+        if settings.refine:
+            # A point thrown far beyond the map would outlast a brief descent and drown the score.
+            radius = min(radius, 10 * self.mean_square**0.5)
         return Rules(self.pairs, self.sums, rate, radius, settings.refine, settings.squared)
 
     def stiffness(self, settings: Settings) -> float:
@@ -129,7 +133,8 @@ class Brood:
     def grown(self) -> Population:
         """The elite and the children, scored and not yet ranked."""
         rules, elite, size = self.habitat.rules(self.settings), self.elite, len(self.habitat.rows)
-        population = breed(self.parents, rules, elite, self.draws)
+        population = blank(self.settings.population, size)
+        breed(self.parents, rules, self.draws, population)
 
         def rear(children: range) -> None:
             for child in children if self.settings.refine else ():

@@ -12,7 +12,7 @@ from mdswidget.measure.jit import kernel
 from mdswidget.measure.threads import LONGEST_TASK, check_cancelled, spread
 from mdswidget.search.agp import Brood, Habitat, first_population
 from mdswidget.search.align import Motion, best_motion, moved
-from mdswidget.search.breeding import DRAWS, Population, Rules, breed, ranked, score
+from mdswidget.search.breeding import DRAWS, Population, Rules, blank, breed, rank, ranked, score
 from mdswidget.search.grouping import divided, triangle
 from mdswidget.search.probe import Probe
 from mdswidget.search.projections import projections
@@ -35,14 +35,15 @@ class Piece(NamedTuple):
 
 @kernel
 def _generations(
-    population: Population, rules: Rules, elite: int, draws: Floats, scratch: Floats
-) -> Population:
+    population: Population, offspring: Population, rules: Rules, draws: Floats, scratch: Floats
+) -> None:
     """Unrefined AGP with no return to Python, so that groups really run side by side."""
+    count = len(population.fitness)
+    order = np.empty(count, np.intp)
     for generation in range(len(draws)):
-        population = breed(population, rules, elite, draws[generation])
-        score(population, rules, elite, len(population.fitness), scratch)
-        population = ranked(population)[0]
-    return population
+        breed(population, rules, draws[generation], offspring)
+        score(offspring, rules, count - draws.shape[1], count, scratch)
+        rank(offspring, population, order)
 
 
 def by_agp(habitat: Habitat, settings: Settings, generator: np.random.Generator) -> Points:
@@ -53,7 +54,7 @@ def by_agp(habitat: Habitat, settings: Settings, generator: np.random.Generator)
         check_cancelled()
         draws = generator.random((min(at_once or 1, settings.generations - done), children, DRAWS))
         if at_once:
-            population = _generations(population, rules, settings.elite, draws, habitat.scratch())
+            _generations(population, blank(*population.maps.shape), rules, draws, habitat.scratch())
         else:  # Even one generation is too long for a call that cannot be interrupted.
             population = ranked(Brood(habitat, population, settings, done + 1, draws[0]).grown())[0]
     best: Points = population.maps[0].copy()

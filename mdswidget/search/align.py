@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mdswidget.arrays import Points
-from mdswidget.measure.jit import kernel
+from mdswidget.measure.jit import hot_loop
 
 
 class Motion(NamedTuple):
@@ -17,9 +17,23 @@ class Motion(NamedTuple):
     mirror: bool
 
 
-@kernel
 def best_motion(moving: Points, fixed: Points) -> Motion:
     """The motion that brings the points nearest to their partners, by least squares."""
+    return Motion(*find_motion(moving, fixed))
+
+
+def moved(points: Points, motion: Motion) -> Points:
+    result = np.empty_like(points)
+    move(points, (*motion,), result)
+    return result
+
+
+def onto(moving: Points, fixed: Points) -> Points:
+    return moved(moving, best_motion(moving, fixed))
+
+
+@hot_loop
+def find_motion(moving: Points, fixed: Points) -> tuple[complex, complex, complex, bool]:
     origin = target = plain = mirrored = 0j
     for row in range(len(moving)):
         origin += moving[row]
@@ -31,19 +45,12 @@ def best_motion(moving: Points, fixed: Points) -> Motion:
         mirrored += (fixed[row] - target) * (moving[row] - origin)
     mirror = abs(mirrored) > abs(plain)
     turn = mirrored if mirror else plain
-    return Motion(origin, target, turn * (1 / abs(turn)) if abs(turn) > 1e-150 else 1 + 0j, mirror)
+    return origin, target, turn * (1 / abs(turn)) if abs(turn) > 1e-150 else 1 + 0j, mirror
 
 
-@kernel
-def moved(points: Points, motion: Motion) -> Points:
-    result = np.empty_like(points)
+@hot_loop
+def move(points: Points, motion: tuple[complex, complex, complex, bool], result: Points) -> None:
+    origin, target, turn, mirror = motion
     for row in range(len(points)):
-        offset = points[row] - motion.origin
-        result[row] = motion.target + motion.turn * (
-            offset.conjugate() if motion.mirror else offset
-        )
-    return result
-
-
-def onto(moving: Points, fixed: Points) -> Points:
-    return moved(moving, best_motion(moving, fixed))
+        offset = points[row] - origin
+        result[row] = target + turn * (offset.conjugate() if mirror else offset)

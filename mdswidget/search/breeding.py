@@ -9,7 +9,7 @@ from mdswidget.measure.fit import CROSS, ERROR, LENGTH, SQUARE, badness, tally
 from mdswidget.measure.jit import hot_loop, kernel
 from mdswidget.measure.lanes import LANES
 from mdswidget.measure.pairs import Pairs, to_planes
-from mdswidget.search.align import best_motion, moved
+from mdswidget.search.align import find_motion, move
 from mdswidget.search.operators import crossover, mutation, three_rows, within
 
 # A child's uniform random numbers: two parents, whether to mutate, three rows, a move, a descent.
@@ -22,6 +22,12 @@ class Population(NamedTuple):
     maps: Points  # [individual, row]
     sums: Floats  # [individual, row]: the row's distances to all the others, added up
     fitness: Floats
+
+
+def blank(count: int, size: int) -> Population:
+    return Population(
+        np.empty((count, size), np.complex128), np.empty((count, size)), np.empty(count)
+    )
 
 
 class Rules(NamedTuple):
@@ -54,7 +60,8 @@ def make_child(parents: Population, rules: Rules, draws: Floats) -> Birth:
     q = (p + 1 + int(draws[1] * (count - 1))) % count
     p_map, q_map = parents.maps[p], parents.maps[q]
     if rules.refine:
-        q_map = moved(q_map, best_motion(q_map, p_map))
+        q_map = np.empty_like(p_map)
+        move(parents.maps[q], find_motion(parents.maps[q], p_map), q_map)
     crossed, from_p = crossover(p_map, q_map, parents.sums[p], parents.sums[q], rules.sums)
 
     if draws[2] >= rules.mutation_rate or size < 3:
@@ -75,19 +82,17 @@ def make_child(parents: Population, rules: Rules, draws: Floats) -> Birth:
 
 
 @kernel
-def breed(parents: Population, rules: Rules, elite: int, draws: Floats) -> Population:
-    """The elite, followed by one child for each row of `draws`. The children are not yet scored."""
-    count, size = elite + len(draws), parents.maps.shape[1]
-    maps = np.empty((count, size), np.complex128)
-    sums, fitness = np.empty((count, size)), np.empty(count)
+def breed(parents: Population, rules: Rules, draws: Floats, offspring: Population) -> None:
+    """Fill `offspring` with the elite, and then a child for each row of `draws`, not yet scored."""
+    count, size = offspring.maps.shape
+    elite = count - len(draws)
     for index in range(count):
         if index < elite:
-            _copy(parents, index, Population(maps, sums, fitness), index)
+            _copy(parents, index, offspring, index)
         else:
             child = make_child(parents, rules, draws[index - elite]).mutated
             for row in range(size):
-                maps[index, row] = child[row]
-    return Population(maps, sums, fitness)
+                offspring.maps[index, row] = child[row]
 
 
 @hot_loop
@@ -107,21 +112,24 @@ def score(population: Population, rules: Rules, first: int, stop: int, scratch: 
         population.fitness[index] = badness(square, cross, error, rules.refine)
 
 
-@kernel
 def ranked(population: Population) -> tuple[Population, Rows]:
     """The population from fittest to least fit, the earlier first on a tie, and the order used."""
-    maps, sums, fitness = population
-    order = np.empty(len(fitness), np.intp)
+    result, order = blank(*population.maps.shape), np.empty(len(population.maps), np.intp)
+    rank(population, result, order)
+    return result, order
+
+
+@hot_loop
+def rank(population: Population, result: Population, order: Rows) -> None:
+    fitness = population.fitness
     for index in range(len(fitness)):
         place = index
         while place and fitness[order[place - 1]] > fitness[index]:
             order[place] = order[place - 1]
             place -= 1
         order[place] = index
-    result = Population(np.empty_like(maps), np.empty_like(sums), np.empty_like(fitness))
     for place in range(len(order)):
         _copy(population, order[place], result, place)
-    return result, order
 
 
 @hot_loop

@@ -18,9 +18,10 @@ from mdswidget.widget.audience import Audience
 from mdswidget.widget.tape import Tape
 
 _POLL_SECONDS = 0.05
-_MOST_FRAMES_A_SECOND = 60
+_MOST_FRAMES_A_SECOND = 75  # Waits run late, so this keeps a 60 Hz screen supplied.
 # While playing, an exact generation is worth making again if a kept one is this near.
 _MOST_REMADE = 16
+_LEAST_LEAD, _LEAD_SECONDS = 100, 20
 
 
 def _unless(stop: threading.Event) -> None:
@@ -50,7 +51,7 @@ class Player:
         self._screen = screen
         self._target = 0
         self._caught_up = self._arrived = False
-        self._end_was_read = False
+        self._end_was_read = self._hurried = False
         self._stop = threading.Event()
         self._stop.set()
         self._presenter: threading.Thread | None = None
@@ -88,7 +89,7 @@ class Player:
             self.shown = None
         self._target = min(number, self.tape.reached) if self.tape.ended else number
         self.playing, self.error = play, None
-        self._caught_up = self._arrived = self._end_was_read = False
+        self._caught_up = self._arrived = self._end_was_read = self._hurried = False
         self._stop = threading.Event()
         self._launch(self._make, "engine")
         self._presenter = self._launch(self._present, "player")
@@ -122,6 +123,7 @@ class Player:
         """Wait for the end of a run in progress, or for the generation asked for, and give it."""
         # An observer may ask from the thread that plays, which cannot wait for itself.
         ahead = self.audience.possible or threading.current_thread() is self._presenter
+        ahead = ahead or bool(self.audience.views)
         while True:
             if self.error is not None:
                 raise self.error
@@ -133,6 +135,9 @@ class Player:
                     self._end_was_read = True
                     return last
             self.wake()
+            if not self._hurried:
+                self._hurried = True
+                self.lock.notify_all()
             self.lock.wait(_POLL_SECONDS)
 
     def _launch(self, work: Callable[[threading.Event, Tape], None], name: str) -> threading.Thread:
@@ -150,6 +155,10 @@ class Player:
                         self.halt()
                         self._screen.show_status()
                 self._tell_observers()
+            with self.lock:
+                # Work that was called off may have brought back what `sleep` let go of.
+                if stop is self._stop and stop.is_set() and not self.audience.views:
+                    tape.release(self.shown)
 
         thread = threading.Thread(target=guarded, name=f"mdswidget-{name}", daemon=True)
         thread.start()
@@ -203,7 +212,15 @@ class Player:
                     self.lock.notify_all()
                 if tape.ended:
                     return
+                self._wait(stop, lambda: not self._far_ahead)
             generation, reached = made, reached + 1
+
+    @property
+    def _far_ahead(self) -> bool:
+        """Whether to leave the cores to the browser. Never while Python waits for the result."""
+        lead = self.tape.reached - self.on_screen
+        watched = self.playing and bool(self.audience.views) and not self._hurried
+        return watched and lead > max(_LEAST_LEAD, _LEAD_SECONDS * self.speed)
 
     @property
     def _starved(self) -> bool:

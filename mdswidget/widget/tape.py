@@ -9,7 +9,7 @@ from mdswidget.problem import Problem
 from mdswidget.search.methods import check_size
 
 _MOST_KEPT = 1_000
-_MOST_BYTES = 96_000_000
+_MOST_BYTES = 32_000_000
 
 
 class Setup(NamedTuple):
@@ -79,7 +79,7 @@ class Tape:
         """Give back the memory of a run that nobody is looking at."""
         for generation in self._kept:
             generation.state.release()
-        wanted = {0, self.reached}
+        wanted = {0, self.reached * self.ended}
         kept = {g.number: g for g in self._kept if g.number in wanted}
         if keep is not None:
             keep.state.release()

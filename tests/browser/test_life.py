@@ -33,7 +33,7 @@ def test_running_the_cell_twenty_times_leaves_no_thread_and_little_memory(lab):
     widget.button("Pause").click()
     lab.eventually("widget_threads()", [])
     assert_agreement(lab, widget)
-    # A run holds 8 MB of distances and up to 96 MB of generations. The notebook keeps each widget.
+    # A run holds 8 MB of distances and up to 32 MB of generations. The notebook keeps each widget.
     assert (min(memory[-4:]) - min(memory[4:8])) / 12 < 6
 
 

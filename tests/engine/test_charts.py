@@ -104,5 +104,5 @@ def test_the_display_is_a_picture_with_users_text_as_text():
         tuple(
             min((0, 114, 159, 178, 230), key=lambda known: abs(known - part)) for part in rgba[:3]
         )
-        for _, rgba in picture.getcolors()
+        for _, rgba in picture.convert("RGBA").getcolors()
     }

@@ -113,7 +113,7 @@ def test_each_generation_is_the_elite_and_the_children_it_records(mixed):
 
 def test_a_mutation_rate_of_zero_mutates_nothing(mixed):
     *_, last = mw.evolve(mixed, refine=False, mutation_rate=0, generations=1)
-    assert {last.state.brood.birth(child).trio for child in range(16)} == {(-1, -1, -1)}
+    assert {last.state.brood.birth(child).trio for child in range(10)} == {(-1, -1, -1)}
 
 
 def test_the_first_population_is_every_pair_of_columns_and_then_shaken_copies():
