@@ -1,6 +1,6 @@
 """The sizes past which work is refused, before any memory is taken for it."""
 
-ROWS = 10_000_000
+ROWS = 5_000_000
 COLUMNS = 5_000
 CELLS = 500_000_000
 MATRIX_ROWS = 20_000

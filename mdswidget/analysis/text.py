@@ -12,13 +12,17 @@ from mdswidget.table import Column, View
 def text(value: object, longest: int = 200) -> str:
     """Any value as a bounded string that can be encoded."""
     if isinstance(value, float | np.floating):
-        return f"{value:.7g}" if abs(float(value)) < 1e6 else f"{value:.15g}"
+        return _number(float(value))
     if isinstance(value, tuple):
         return ", ".join(map(text, value))
     written = str(value).encode(errors="replace").decode()
     if isinstance(value, pd.Timestamp):
         return written.removesuffix(" 00:00:00")
     return written if len(written) <= longest else written[: longest - 1] + "…"
+
+
+def _number(value: float) -> str:
+    return f"{value:.7g}" if abs(value) < 1e6 else f"{value:.15g}"
 
 
 def even_stops(low: float, high: float, count: int) -> Floats:
@@ -44,7 +48,15 @@ def cell_texts(column: Column, cells: pd.Series, rows: Rows) -> list[str | None]
     """Some cells as the user wrote them; None where one is missing."""
     some = cells.iloc[rows]
     missing = some.isna().to_numpy() if column.kind == "ignore" else np.isnan(column.values[rows])
-    return [None if gap else text(cell) for cell, gap in zip(some.tolist(), missing, strict=True)]
+    if isinstance(some.dtype, pd.CategoricalDtype | pd.StringDtype):
+        codes, distinct = pd.factorize(some)
+        texts = np.array([*map(text, distinct), None], object)[codes]
+    else:
+        texts = np.array(
+            list(map(_number if some.dtype == "float64" else text, some.tolist())), object
+        )
+    texts[missing] = None
+    return list(texts)
 
 
 def holding(view: View, wanted: str) -> Mask:

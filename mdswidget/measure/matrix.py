@@ -23,7 +23,10 @@ def numbers(given: Any, what: str = "The distances") -> Floats:
             given = given.to_numpy(np.float64, na_value=np.nan)
         if np.iscomplexobj(given):
             raise TypeError("some are complex")
-        array = np.array(given, dtype=np.float64, order="C")
+        source = np.atleast_1d(np.asarray(given))
+        array = np.empty(source.shape)
+        for start in range(0, len(source), _BAND):  # In bands, for Interrupt.
+            array[start : start + _BAND] = source[start : start + _BAND]
     except (TypeError, ValueError) as error:
         raise ValueError(f"{what} must all be numbers: {error}") from None
     if array.ndim != 2:

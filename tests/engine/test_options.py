@@ -80,7 +80,7 @@ def test_what_cannot_be_mapped(table, options, words):
     [
         (mw.embed, (limits.ROWS + 1, 2), {}),
         (mw.embed, (100, limits.COLUMNS + 1), {}),
-        (mw.embed, (limits.ROWS, 51), {}),
+        (mw.embed, (limits.ROWS, 101), {}),
         (mw.embed, (limits.MATRIX_ROWS + 1,) * 2, {"metric": "precomputed"}),
         (mw.embed, (9_000, 50), {"method": "agp", "population": 1_000}),
         (mw.embed, (90_000, 50), {"group_size": 10_000, "population": 1_000}),
