@@ -6,6 +6,7 @@ Hatch runs this for every wheel and sdist; `python js/build_hook.py` runs it by 
 import json
 import runpy
 import subprocess
+from importlib.metadata import files
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +18,9 @@ BANNER = "/*! mdswidget (MIT), with Vega and Vega-Lite (BSD-3-Clause). See NOTIC
 
 
 def run_deno(*arguments: str) -> None:
-    from deno import find_deno_bin
-
-    subprocess.run([find_deno_bin(), *arguments], cwd=JS, check=True)
+    # The package's own look-up fails in pip's build environment; its list of files does not.
+    (deno,) = (file.locate() for file in files("deno") or () if file.name in ("deno", "deno.exe"))
+    subprocess.run([Path(deno).resolve(), *arguments], cwd=JS, check=True)
 
 
 def notices() -> str:
@@ -29,8 +30,8 @@ def notices() -> str:
         if manifest.parent.is_symlink() or manifest.parents[2].name == "node_modules":
             continue
         package = json.loads(manifest.read_text(encoding="utf-8"))
-        files = [f for f in manifest.parent.iterdir() if f.name.lower().startswith("licen")]
-        text = files[0].read_text(encoding="utf-8") if files else package["license"]
+        licences = [f for f in manifest.parent.iterdir() if f.name.lower().startswith("licen")]
+        text = licences[0].read_text(encoding="utf-8") if licences else package["license"]
         holders.setdefault(text.strip(), []).append(f"{package['name']} {package['version']}")
     if not holders:
         raise RuntimeError("Found no licences in js/node_modules.")
