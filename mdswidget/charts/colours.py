@@ -93,7 +93,8 @@ def _by_size(known: np.ndarray, view: View) -> tuple[np.ndarray, list[str]]:
         stops, codes = 2 * low + np.arange(int(2 * (high - low)) + 1), known - 2 * low
     else:
         stops = even_stops(low, high, _RAMP_STEPS) * 2
-        codes = np.rint((known / 2 - low) / (high - low) * (_RAMP_STEPS - 1))
+        with np.errstate(over="ignore"):  # NumPy 1 reports a false one when a range is tiny.
+            codes = np.rint((known / 2 - low) / (high - low) * (_RAMP_STEPS - 1))
         if not view.is_date:
             digits = 2 - int(np.floor(np.log10(high - low)))
             stops = np.array([rounded(stop, digits) for stop in stops])

@@ -5,6 +5,7 @@ as a field plots the wrong thing, and some titles mean something to Vega.
 """
 
 import json
+import warnings
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
@@ -192,8 +193,7 @@ def comparison_chart(comparison: "Comparison", color: Hashable | None) -> alt.Co
         c.properties(width=_PANEL_SIDE, height=_PANEL_SIDE, title=t)
         for c, t in zip(charts, titles, strict=True)
     ]
-    return (
-        alt.ConcatChart(concat=panels, columns=4)
-        if len(panels) == 1
-        else alt.concat(*panels, columns=4)
-    )
+    with warnings.catch_warnings():
+        # Altair 6.0 warns that the panels share one brush, which is the point.
+        warnings.filterwarnings("ignore", "Automatically deduplicated")
+        return alt.ConcatChart(concat=panels, columns=4)

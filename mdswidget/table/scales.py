@@ -47,7 +47,8 @@ class LinearScale:
         if not self.span:
             return np.where(np.isnan(numbers.values), np.nan, 0.0)
         offsets = self.offsets(numbers)
-        offsets /= self.span
+        with np.errstate(over="ignore"):  # New rows may be far outside a tiny span.
+            offsets /= self.span
         return offsets
 
 

@@ -116,7 +116,7 @@ WORK = [
     (refinement, "slide", lambda p, *rest: pairs_in(p, rest[-1] - rest[-2])),
     (fit, "tally", lambda p, *rest: pairs_in(p, rest[-2] - rest[-3])),
     (agp, "score", lambda _, rules, first, stop, __: (stop - first) * rules.pairs.rows**2),
-    (agpg, "_generations", lambda _, r, __, draws, ___: draws[..., 0].size * r.pairs.rows**2),
+    (agpg, "_generations", lambda _, __, r, draws, ___: draws[..., 0].size * r.pairs.rows**2),
     (placement, "nearest", lambda p, *_: pairs_in(p, p.blocks)),
     (placement, "place", lambda p, *_: pairs_in(p, p.blocks)),
 ]

@@ -37,7 +37,7 @@ def test_a_plane_comes_back(method, allowed):
 def test_lle_gives_a_plane_back_but_for_a_linear_map():
     plane = np.random.default_rng(0).random((250, 2))
     coords = np.c_[mapped(plane, "lle").coords, np.ones(250)]
-    assert abs(coords @ np.linalg.lstsq(coords, plane)[0] - plane).mean() < 0.02
+    assert abs(coords @ np.linalg.lstsq(coords, plane, rcond=None)[0] - plane).mean() < 0.02
 
 
 @pytest.mark.parametrize("rows", [50, 300])
