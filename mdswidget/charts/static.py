@@ -102,10 +102,10 @@ def _bins(points: Points, colouring: Colouring, extent: Extent) -> Any:
     """Square cells in the colour of most of their rows, darker where there are more."""
     across, up = extent.cells(points, _BINS)
     shades = len(colouring.colours)
-    counts = np.bincount(
+    tallies = np.bincount(
         (across * _BINS + up) * shades + colouring.codes, minlength=_BINS**2 * shades
     )
-    counts = counts.reshape(-1, shades)
+    counts = tallies.reshape(-1, shades)
     filled = np.flatnonzero(counts.any(axis=1))
     step = extent.side / _BINS
     x, y = extent.left + filled // _BINS * step, extent.bottom + filled % _BINS * step

@@ -21,13 +21,14 @@ def mean_term(feature: Feature, gower: bool) -> float:
     """The mean of `terms` over all pairs of rows, without visiting the pairs."""
     values = feature.values[~np.isnan(feature.values)] if feature.gaps else feature.values
     size, known = len(feature.values), len(values)
+    total: float
     if feature.nominal:
         counts = np.bincount(values.astype(np.intp)).astype(np.float64)
-        total = (known**2 - (counts**2).sum()) / 2
+        total = float(known**2 - (counts**2).sum()) / 2
     elif gower:
-        total = (
-            np.diff(np.sort(values)) * np.arange(1.0, known) * np.arange(known - 1, 0, -1)
-        ).sum()
+        total = float(
+            np.sum(np.diff(np.sort(values)) * np.arange(1.0, known) * np.arange(known - 1, 0, -1))
+        )
     else:
         # From the first value, so that rounding cannot make a constant column seem to vary.
         total = known**2 * (values - values[0]).var() if known else 0.0
