@@ -50,6 +50,8 @@ class Scene:
     options: Options
     names: Any = None
     groups: View | None = None
+    # When only some rows are mapped: the whole table, and where they stand in it.
+    outer: tuple[Problem, Rows] | None = None
 
     @property
     def is_small(self) -> bool:
@@ -106,6 +108,11 @@ class Scene:
             return pack_colouring(colours.of_errors(result))
         if key == colours.MISSING_CELLS:
             return pack_colouring(colours.of_missing_cells(self.problem))
+        if isinstance(key, int) and self.outer is not None:
+            whole, rows = self.outer
+            if whole.columns[key].view().kind == self.problem.columns[key].view().kind == "nominal":
+                colouring = colours.of_column(whole, key)  # So that each label keeps its colour
+                return pack_colouring(replace(colouring, codes=colouring.codes[rows]))
         if key == colours.GROUPS and self.groups is not None:
             return pack_colouring(colours.of_view("groups", self.groups, "in no group"))
         return pack_colouring(

@@ -84,7 +84,9 @@ class Board:
                 if rows is None or not hasattr(self.names, "iloc")
                 else self.names.iloc[rows]
             )
-            self._scene = Scene(setup.problem, setup.options, names, self._groups_view(rows))
+            self._scene = Scene(
+                setup.problem, setup.options, names, self._groups_view(rows), self.session.outer
+            )
         return self._scene
 
     @property

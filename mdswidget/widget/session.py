@@ -6,6 +6,7 @@ import numpy as np
 
 from mdswidget.arrays import Rows
 from mdswidget.options import READING
+from mdswidget.problem import Problem
 from mdswidget.widget.curves import EarlierRuns
 from mdswidget.widget.player import Player
 from mdswidget.widget.source import Source
@@ -44,6 +45,10 @@ class Session:
         """What is in force on the screen."""
         player = self.player
         return player.tape.setup_after(player.on_screen)
+
+    @property
+    def outer(self) -> tuple[Problem, Rows] | None:
+        return None if self.rows is None else (self._undo[0].tape.first.problem, self.rows)
 
     def run(self) -> None:
         player = self.player

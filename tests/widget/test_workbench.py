@@ -65,6 +65,8 @@ def test_mapping_some_rows_is_embed_on_them_and_can_be_undone(opened, penguins):
     widget.select(gentoo)
     widget.map_selected()
     assert_same_map(widget.result, mw.embed(gentoo, label="species"))
+    colouring = widget._data["colourings"]["0"]
+    assert (colouring["labels"][2], colouring["counts"]) == ("Gentoo", [0, 0, 124])
     widget.select(gentoo.head(10))
     assert widget.selection.index.equals(gentoo.index[:10])
     widget.drop_selected()
