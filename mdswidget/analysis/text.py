@@ -74,6 +74,7 @@ def holding(view: View, wanted: str) -> Mask:
             return (view.values >= number - room) & (view.values <= number + room)
         if wanted[:4].isdigit():
             day = np.datetime64(wanted)
-            start, stop = np.array([day, day + 1]).astype("datetime64[ms]").astype(np.float64)
+            after = day + np.timedelta64(1, np.datetime_data(day.dtype)[0])  # type: ignore[call-overload]
+            start, stop = np.array([day, after]).astype("datetime64[ms]").astype(np.float64)
             return np.asarray((view.values >= start) & (view.values < stop))
     return np.zeros(len(view.values), bool)
