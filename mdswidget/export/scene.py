@@ -49,7 +49,7 @@ class Scene:
     problem: Problem
     options: Options
     names: Any = None
-    groups: View | None = None
+    groups: pd.Series | None = None
     # When only some rows are mapped: the whole table, and where they stand in it.
     outer: tuple[Problem, Rows] | None = None
 
@@ -114,7 +114,9 @@ class Scene:
                 colouring = colours.of_column(whole, key)  # So that each label keeps its colour
                 return pack_colouring(replace(colouring, codes=colouring.codes[rows]))
         if key == colours.GROUPS and self.groups is not None:
-            return pack_colouring(colours.of_view("groups", self.groups, "in no group"))
+            codes, names = self.groups.cat.codes.to_numpy(), tuple(self.groups.cat.categories)
+            view = View("nominal", np.where(codes < 0, np.nan, codes), names)
+            return pack_colouring(colours.of_view("groups", view, "in no group"))
         return pack_colouring(
             colours.of_column(self.problem, key if isinstance(key, int) else None)
         )

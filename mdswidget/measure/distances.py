@@ -83,6 +83,10 @@ class Distances(ABC):
         spread(fill, split(against.blocks, LANES * len(anchors) * (against.cost + 40)))
         return matrix
 
+    def to_row(self, rows: Rows, row: int) -> Floats:
+        """The distances from some rows to one, at their true size."""
+        return self.between(rows, np.array([row]))[:, 0]
+
     def square(self) -> Floats:
         every = np.arange(self.size)
         return self.between(every, every)

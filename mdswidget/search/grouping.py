@@ -8,7 +8,7 @@ from mdswidget.measure.threads import check_cancelled
 
 
 def _from(distances: Distances, rows: Rows, position: int) -> Floats:
-    return distances.between(rows, rows[position : position + 1])[:, 0] / distances.unit
+    return distances.to_row(rows, rows[position]) / distances.unit
 
 
 def far_apart(distances: Distances, rows: Rows, start: int) -> tuple[int, Floats, int, Floats]:

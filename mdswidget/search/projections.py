@@ -31,7 +31,7 @@ def projections(
 
     def values(axis: Axis) -> Floats:
         if axis.pivot or not isinstance(distances, ColumnDistances):
-            return distances.between(rows, np.array([axis.number]))[:, 0] / distances.unit
+            return distances.to_row(rows, axis.number) / distances.unit
         feature = distances.features[axis.number]
         chance, known = generator.random(len(rows)), feature.values[rows]
         return chance if feature.nominal else np.where(np.isnan(known), chance, known)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from mdswidget.analysis.errors import some_pairs
 from mdswidget.analysis.neighbors import nearest_rows
@@ -164,12 +163,7 @@ class Answers:
         return lessons.assembly(self._generation)
 
     def csv(self) -> bytes:
-        groups = self._scene.groups
-        if groups is None:
-            return as_csv(self._result)
-        codes = np.nan_to_num(groups.values, nan=-1).astype(np.intp)
-        named = pd.Categorical.from_codes(codes, pd.Index(groups.levels))
-        return as_csv(self._result, pd.Series(named))
+        return as_csv(self._result, self._scene.groups)
 
     def html(self) -> bytes:
         return as_html(self._result, self._scene, self._view, self._selected)

@@ -5,15 +5,16 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from mdswidget.arrays import Mask, Points, Rows
 from mdswidget.export.scene import Payload, Scene, bits, pack_points
 from mdswidget.generation import Generation
 from mdswidget.measure.fit import EXACT_ROWS
-from mdswidget.options import CHOICES, RANGES, Options
+from mdswidget.options import CHOICES, RANGES, Options, number
 from mdswidget.search import methods
 from mdswidget.search.kernels import descend
-from mdswidget.table import AmbiguousColumnError, View
+from mdswidget.table import AmbiguousColumnError
 from mdswidget.widget import column_edits
 from mdswidget.widget.answers import Answers
 from mdswidget.widget.audience import Audience
@@ -85,7 +86,7 @@ class Board:
                 else self.names.iloc[rows]
             )
             self._scene = Scene(
-                setup.problem, setup.options, names, self._groups_view(rows), self.session.outer
+                setup.problem, setup.options, names, self._mapped_groups(rows), self.session.outer
             )
         return self._scene
 
@@ -98,7 +99,7 @@ class Board:
         return _THESIS_SPEED if method == "agp" and not self.options.refine else _STEADY_SPEED
 
     def set_speed(self, speed: float | None) -> None:
-        self._speed = speed
+        self._speed = None if speed is None else number("speed", speed, float, 0.1, 1e6)
 
     def change(self, change: dict[str, Any], at: int | None = None) -> None:
         if self.is_open:
@@ -155,13 +156,19 @@ class Board:
         self.session.narrow(self.selected, keep=keep)
         self.select(self.selected[:0])
 
-    def _groups_view(self, rows: Rows | None) -> View | None:
-        if not self.groups:
-            return None
-        codes = np.full(len(self.source.frame), np.nan)
+    def group_names(self) -> pd.Series:
+        """The group of each row of the whole table."""
+        index = self.source.frame.index
+        codes = np.full(len(index), -1)
         for code, members in enumerate(self.groups.values()):
             codes[members] = code
-        return View("nominal", codes if rows is None else codes[rows], tuple(self.groups))
+        named = pd.Categorical.from_codes(codes, pd.Index(list(self.groups), dtype=object))
+        return pd.Series(named, index=index, name="group")
+
+    def _mapped_groups(self, rows: Rows | None) -> pd.Series | None:
+        if not self.groups:
+            return None
+        return self.group_names() if rows is None else self.group_names().iloc[rows]
 
     def answers(self) -> Answers:
         session = self.session

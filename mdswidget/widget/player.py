@@ -1,4 +1,4 @@
-"""A run in the background. One thread makes generations as fast as it can; another shows them.
+"""A run in the background. One thread makes generations ahead of the screen; another shows them.
 
 Every command calls off both threads and starts new ones, so none outlives its work and a late
 result can never land on a newer run. The caller holds `lock` for every method.

@@ -59,9 +59,14 @@ class Source:
         return np.arange(len(self.frame)) if rows is None else rows
 
 
+def running_shell() -> Any:
+    """IPython's shell, or None outside it."""
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
 def _variable_name(table: object) -> str:
     """What the notebook calls the table, so that copied code runs as it is."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = running_shell()
     variables = list(shell.user_ns.items()) if shell else []
     names = (name for name, value in variables if value is table and not name.startswith("_"))
     return next((name for name in names if name.isidentifier()), "table")

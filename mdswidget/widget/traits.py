@@ -130,7 +130,7 @@ def _write(board: Board, name: str, value: Any) -> None:
     elif name == "names":
         board.set_names(checked_names(value, board.source.frame))
     elif name == "speed":
-        board.set_speed(None if value is None else number(name, value, float, 0.1, 1e6))
+        board.set_speed(value)
     elif name == "rotation":
         board.view = board.view | {name: number(name, value, float, -360, 360)}
     elif name == "flipped":

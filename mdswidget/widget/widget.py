@@ -1,6 +1,5 @@
 """MDSWidget."""
 
-import sys
 from collections.abc import Hashable
 from typing import Any
 
@@ -17,21 +16,20 @@ from mdswidget.widget.answers import turned
 from mdswidget.widget.audience import Audience
 from mdswidget.widget.board import Board
 from mdswidget.widget.messages import Messages
-from mdswidget.widget.source import Source
+from mdswidget.widget.source import Source, running_shell
 from mdswidget.widget.tape import Setup
 from mdswidget.widget.traits import Traits, checked_names
 
 _KEYWORDS = ("color", "names", "speed", "autorun", "layout", "changes")
 
 
-def synced(default: Any = None) -> Any:
+def synced() -> Any:
     """A part of the model's state. Only the kernel writes these; the browser sends commands."""
-    return traitlets.Any(default).tag(sync=True)
+    return traitlets.Any(None).tag(sync=True)
 
 
 def in_kernel() -> bool:
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    return hasattr(shell, "kernel")
+    return hasattr(running_shell(), "kernel")
 
 
 class MDSWidget(Traits):
@@ -74,7 +72,7 @@ class MDSWidget(Traits):
         source, setup = Source.of(table, chosen)
         board = Board(source, chosen, Audience(possible=in_kernel()), self._publish, self._reflect)
         board.names = checked_names(names, source.frame)
-        board.set_speed(None if speed is None else number("speed", speed, float, 0.1, 1e6))
+        board.set_speed(speed)
 
         def begin(setup: Setup) -> None:
             player = board.open(setup, color).player
@@ -156,12 +154,8 @@ class MDSWidget(Traits):
     @property
     def groups(self) -> pd.Series:
         """The name of each row's group; missing for a row that is in none."""
-        index, groups = self._board.source.frame.index, self._board.groups
-        codes = np.full(len(index), -1)
-        for code, rows in enumerate(groups.values()):
-            codes[rows] = code
-        named = pd.Categorical.from_codes(codes, pd.Index(list(groups), dtype=object))
-        return pd.Series(named, index=index, name="group")
+        with self._board.lock:
+            return self._board.group_names()
 
     def map_selected(self) -> None:
         """Make a new map of the selected rows alone."""

@@ -12,7 +12,7 @@ _TRAINING_ROWS = 300
 
 
 def _from(distances: Distances, row: int) -> Floats:
-    return distances.between(np.arange(distances.size), np.array([row]))[:, 0] / distances.unit
+    return distances.to_row(np.arange(distances.size), row) / distances.unit
 
 
 def fastmap(distances: Distances, settings: Settings) -> Points:
