@@ -180,12 +180,17 @@ class Notebook:
         reply = self.page.evaluate(
             f"""async ([code, value]) => {{
                 const request = {{ code, silent: true, user_expressions: {{ value }} }};
-                return (await {self._KERNEL}.requestExecute(request).done).content;
+                // Just after a cell fails, the kernel turns requests away without running them.
+                for (let tries = 1; ; tries++) {{
+                    const reply = (await {self._KERNEL}.requestExecute(request).done).content;
+                    if (!reply.status.startsWith("abort") || tries === 20) return reply;
+                    await new Promise((resolve) => setTimeout(resolve, 50));
+                }}
             }}""",
             [code, f"__import__('json').dumps({expression}).encode().hex()"],
         )
         value = reply["user_expressions"]["value"] if reply["status"] == "ok" else reply
-        assert value["status"] == "ok", "\n".join(value["traceback"])
+        assert value["status"] == "ok", "\n".join(value.get("traceback", [value["status"]]))
         return json.loads(bytes.fromhex(value["data"]["text/plain"].strip("'")))
 
     def value(self, expression):
