@@ -127,23 +127,18 @@ def compare(
     """
     if "method" in options:
         raise TypeError("compare takes a list, methods=[...], in place of method.")
-    names: Sequence[str] | None = [methods] if isinstance(methods, str) else methods
+    names = None if methods is None else [methods] if isinstance(methods, str) else list(methods)
     # The supervision is for SMDS alone, and the focus for the genetic methods.
     supervision = {"supervision": options.pop("supervision", None)}
     shared = Options().changed(options, ["methods", "progress"])
-    Options().changed(
-        {"method": "smds" if names is None or "smds" in names else None} | supervision
-    )
+    runs_smds = names is None or "smds" in names
+    Options().changed({"method": "smds" if runs_smds else None} | supervision)  # Only to check it
     for name in names or ():
         _under(shared, name)  # A wrong name fails before the table is read.
-    if names is not None and not len(names):
+    if names == []:
         raise ValueError("methods is empty. Name at least one, or leave it out to run them all.")
     shared, problem = Setup(*read_problem(table, shared)).checked()
-    whole = shared.is_ordinal or problem.distances.unknown_pairs > 0
-    every = [
-        search.resolve("auto", problem.size, whole=whole),
-        *search.METHODS[len(search.GENETIC) :],
-    ]
+    every = [Setup(shared, problem).method, *search.METHODS[len(search.GENETIC) :]]
     if supervision["supervision"] is None and not _suits_smds(problem):
         every.remove("smds")
     each = {name: _under(shared, name) for name in names or every}
@@ -199,7 +194,8 @@ def _timed(problem: Problem, options: Options) -> tuple[Embedding, float]:
     result, seconds = _run(problem, options)
     # A process's first run also loads or compiles kernels, which is no part of the method.
     kind = (
-        search.resolve(options.method, problem.size),
+        Setup(options, problem).method,
+        options.fitness,
         type(problem.distances),
         bool(options.focus),
     )

@@ -5,9 +5,11 @@ import pandas as pd
 import pytest
 from scipy.linalg import orthogonal_procrustes
 from scipy.stats import spearmanr
-from sklearn.manifold import smacof
+from sklearn.manifold import TSNE, smacof
+from threadpoolctl import ThreadpoolController, threadpool_limits
 
 import mdswidget as mw
+from mdswidget import comparison
 from mdswidget._util import limits
 from mdswidget.search import rivals
 from tests.engine import oracles
@@ -137,3 +139,36 @@ def test_compare_refuses_wrong_methods(mixed):
         mw.compare(mixed, method="lle")
     with pytest.raises(ValueError, match="No method gave a map"):
         mw.compare(pd.DataFrame({"a": [1.0, 2.0]}), "lle").chart()
+
+
+def test_compare_takes_the_index_of_its_scores_as_methods(mixed):
+    methods = mw.compare(mixed, ["fastmap", "classical"]).scores.index
+    assert list(mw.compare(mixed, methods).embeddings) == ["fastmap", "classical"]
+
+
+def test_compare_warms_up_again_for_another_fitness(mixed, monkeypatch):
+    run, fitnesses = comparison._run, []
+
+    def noted(problem, options):
+        fitnesses.append(options.fitness)
+        return run(problem, options)
+
+    monkeypatch.setattr(comparison, "_run", noted)
+    monkeypatch.setattr(comparison, "_warm", set())
+    for fitness in "stress", "stress", "ordinal":
+        mw.compare(mixed, "agp", fitness=fitness, generations=1)
+    assert fitnesses == ["stress"] * 3 + ["ordinal"] * 2
+
+
+def test_tsne_runs_on_one_thread(mixed, monkeypatch):
+    threads = set()
+
+    def noted(method, _):
+        pools = ThreadpoolController().select(user_api="openmp").info()
+        threads.update(pool["num_threads"] for pool in pools)
+        return method.init
+
+    monkeypatch.setattr(TSNE, "fit_transform", noted)
+    with threadpool_limits(2, "openmp"):
+        mw.embed(mixed, method="tsne")
+    assert threads == {1}

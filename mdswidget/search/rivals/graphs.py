@@ -104,6 +104,7 @@ def lle(distances: Distances, neighbors: int) -> Points:
 def tsne(distances: Distances, settings: Settings) -> Points:
     """scikit-learn's t-SNE. The classical map stands in for its default start, which is PCA."""
     from sklearn.manifold import TSNE
+    from threadpoolctl import threadpool_limits
 
     matrix, copy_of = _distinct(distances)
     if len(matrix) == 1:
@@ -114,5 +115,7 @@ def tsne(distances: Distances, settings: Settings) -> Points:
     start = start / start.std() + 1e-3 * settings.random(Stream.RIVAL).normal(size=start.shape)
     perplexity = min(30, max(1, (len(matrix) - 1) / 3))
     method = TSNE(metric="precomputed", init=1e-4 * start, perplexity=perplexity, random_state=0)
-    xy = method.fit_transform(matrix).astype(np.float64)
+    # Its threads wait for each other at every step, which takes ten times as long on busy cores.
+    with threadpool_limits(1, "openmp"):
+        xy = method.fit_transform(matrix).astype(np.float64)
     return as_points(xy * (size / xy.std(axis=0).sum()))[copy_of]
