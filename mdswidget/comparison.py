@@ -127,7 +127,8 @@ def compare(
     """
     if "method" in options:
         raise TypeError("compare takes a list, methods=[...], in place of method.")
-    names = None if methods is None else [methods] if isinstance(methods, str) else list(methods)
+    listed: Sequence[str] | None = [methods] if isinstance(methods, str) else methods
+    names = None if listed is None else list(listed)
     # The supervision is for SMDS alone, and the focus for the genetic methods.
     supervision = {"supervision": options.pop("supervision", None)}
     shared = Options().changed(options, ["methods", "progress"])

@@ -29,6 +29,14 @@ class Record(NamedTuple):
     before: "Record | None"
 
 
+class _Finish(NamedTuple):
+    """A map as it is handed out."""
+
+    points: Points
+    stress: float
+    fitness: float
+
+
 def _started(problem: Problem, options: Options, number: int, begun: Points | None) -> State:
     guides = guides_for(options, problem)
     return methods.start(
@@ -145,7 +153,7 @@ class Generation:
     @cached
     def record(self) -> Record:
         if self.state.estimated and not self.remaining:
-            return Record(self._finish[2], self._finish[2], self._past)
+            return Record(self._finish.fitness, self._finish.fitness, self._past)
         return Record(self.state.best, self.state.average, self._past)
 
     def history(self) -> Floats:
@@ -160,7 +168,7 @@ class Generation:
         """The map as it is handed out and its STRESS. Not kept: a large one would pile up."""
         return (self._compute_finish() if self.remaining else self._finish)[:2]
 
-    def _compute_finish(self) -> tuple[Points, float, float]:
+    def _compute_finish(self) -> _Finish:
         distances, state, points = self.problem.distances, self.state, self.state.points
         objective = self.options.objective
         if state.rescaled:
@@ -171,11 +179,10 @@ class Generation:
         stress = fitness if plain else STRESS.measure(distances, points).value(rescaled=False)
         if (centre := state.centre) is not None:
             points = points + (centre - points.mean())
-        return points * distances.unit, stress, fitness
+        return _Finish(points * distances.unit, stress, fitness)
 
     @cached
-    def _finish(self) -> tuple[Points, float, float]:
-        """The map as it is handed out, with its STRESS and its fitness."""
+    def _finish(self) -> _Finish:
         return self._compute_finish()
 
     @property
@@ -187,7 +194,7 @@ class Generation:
         >>> import mdswidget as mw
         >>> curve = [generation.stress for generation in mw.evolve(mw.datasets.load("cars"))]
         """
-        return self._finish[1]
+        return self._finish.stress
 
     @property
     def coords(self) -> pd.DataFrame:
@@ -199,7 +206,7 @@ class Generation:
         >>> next(mw.evolve(mw.datasets.load("cars"))).coords.shape
         (406, 2)
         """
-        return coordinates(self._finish[0], self.problem.frame.index)
+        return coordinates(self._finish.points, self.problem.frame.index)
 
     @cached
     def result(self) -> Embedding:

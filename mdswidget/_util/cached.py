@@ -1,8 +1,11 @@
-"""A property that is computed once."""
+"""Values that are computed once."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any, Generic, TypeVar
+from weakref import WeakKeyDictionary
 
+Owner = TypeVar("Owner")
 Value = TypeVar("Value")
 
 
@@ -19,3 +22,16 @@ class cached(Generic[Value]):
             return self  # type: ignore[return-value]
         value: Value = vars(instance).setdefault(self.compute.__name__, self.compute(instance))
         return value
+
+
+def once_each(compute: Callable[[Owner], Value]) -> Callable[[Owner], Value]:
+    """Keep a function's answer for as long as its argument lives. The answer must not hold it."""
+    answers: WeakKeyDictionary[Owner, Value] = WeakKeyDictionary()
+
+    @wraps(compute)
+    def recalled(owner: Owner) -> Value:
+        if owner not in answers:
+            answers[owner] = compute(owner)
+        return answers[owner]
+
+    return recalled

@@ -1,6 +1,6 @@
 """The questions that a map answers about itself, each as a pandas object. `Embedding` has them."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -12,22 +12,16 @@ from mdswidget._util.cached import cached
 from mdswidget.analysis import chance, errors, naming, neighbors, order, verdict
 from mdswidget.analysis.bins import Bins, binned
 from mdswidget.analysis.contrast import Contrast, contrast
-from mdswidget.analysis.sample import evenly
+from mdswidget.analysis.relation import relation_in
 from mdswidget.analysis.segments import segments_of
-from mdswidget.analysis.tested import relation_in, sample_of
-from mdswidget.analysis.unknown import on_unknown_pairs
 from mdswidget.run.guides import supervisor
-from mdswidget.run.options import Options, number
-from mdswidget.run.problem import Problem
+from mdswidget.run.options import number
 from mdswidget.run.record import MapRecord
-from mdswidget.run.rows import positions_of
+from mdswidget.run.rows import flat_index, positions_of
 from mdswidget.table import Column
 
 _REFLECTION_PAIRS = 60_000
-_SHORT_SEARCH = Options(generations=5).settings()
-
-# None depends on the map, so all the generations of a run share them.
-_baselines: WeakKeyDictionary[Problem, list[float]] = WeakKeyDictionary()
+# They do not depend on the map, so all the generations of a run share them.
 _bins: WeakKeyDictionary[Column, Bins] = WeakKeyDictionary()
 
 
@@ -105,7 +99,8 @@ class Diagnostics(MapRecord):
         gaps = np.concatenate([distances.differences(at, *ends) for at in range(len(used))])
         shares = distances.shares((a, b))
         cells = self.problem.frame.iloc[[a, b], self.problem.used_positions].to_numpy(object)
-        table = pd.DataFrame(cells.T, _names(used), ["a", "b"], dtype=object)
+        names = flat_index(column.name for column in used)
+        table = pd.DataFrame(cells.T, names, ["a", "b"], dtype=object)
         table = table.assign(difference=gaps, share=shares, missing=np.isnan(gaps))
         return table.sort_values("share", ascending=False, kind="stable")
 
@@ -185,7 +180,8 @@ class Diagnostics(MapRecord):
         distances = self.problem.by_columns("Finding what the map reflects")
         pairs = errors.some_pairs(self.problem.size, _REFLECTION_PAIRS)
         values = errors.reflection(distances, self.points, pairs)
-        table = pd.DataFrame({"correlation": values}, index=_names(self.problem.table.used))
+        names = flat_index(column.name for column in self.problem.table.used)
+        table = pd.DataFrame({"correlation": values}, index=names)
         return table.sort_values("correlation", ascending=False, kind="stable")
 
     def baseline(self) -> pd.DataFrame:
@@ -202,12 +198,9 @@ class Diagnostics(MapRecord):
         >>> mw.embed(mw.datasets.load("penguins")).baseline()["shuffled"].tolist()
         [False, True, True, True, True, True, True]
         """
-        distances = self.problem.by_columns("Shuffling")
-        sample = sample_of(self.problem).thinned(chance.SAMPLED_ROWS)
-        if self.problem not in _baselines:
-            _baselines[self.problem] = chance.against_shuffles(distances, sample, _SHORT_SEARCH)
-        stress, shuffled = _baselines[self.problem], [False] + [True] * chance.SHUFFLES
-        return pd.DataFrame({"shuffled": shuffled, "stress": stress, "rows": len(sample.rows)})
+        stress, shuffled = chance.against_shuffles(self.problem), [False] + [True] * chance.SHUFFLES
+        rows = min(self.problem.size, chance.SAMPLED_ROWS)
+        return pd.DataFrame({"shuffled": shuffled, "stress": stress, "rows": rows})
 
     def evidence(self) -> pd.Series:
         """The figures by which to judge the map. docs/evidence.md explains each.
@@ -265,9 +258,9 @@ class Diagnostics(MapRecord):
             verdict.on_groups(segments_of(self.problem)),
             order.on_order(self)
             if self.options.is_ordinal
-            else verdict.on_fit(self.stress, self._stress_within_reach()),
+            else verdict.on_fit(self.stress, chance.stress_within_reach(self)),
             verdict.on_neighbors(self._share_kept, count, focus, self.stress),
-            on_unknown_pairs(self.problem.distances),
+            verdict.on_unknown_pairs(self.problem.distances),
             verdict.on_gaps(self.problem.distances.share_from_gaps, pushed_outward=is_heom),
         ]
         return " ".join(filter(None, sentences))
@@ -275,24 +268,6 @@ class Diagnostics(MapRecord):
     @cached
     def _share_kept(self) -> float:
         return neighbors.share_kept(self.problem.distances, self.points)
-
-    def _stress_within_reach(self) -> float | None:
-        """What the default search gets, unless it made this map or does no better."""
-        if self.options.focus:  # It gives up some STRESS on purpose.
-            return None
-        default = Options(seed=self.options.seed)
-        is_default = self.options.method == "auto" and self.options.settings() == default.settings()
-        if is_default and self.recipe.until is None:
-            return None
-        rows = (
-            sample_of(self.problem).rows
-            if self.problem.table.used
-            else np.arange(self.problem.size)
-        )
-        rows = rows[evenly(len(rows), chance.SAMPLED_ROWS)]
-        return chance.clearly_lower_stress(
-            self.problem.distances, rows, self.points, self.stress, _SHORT_SEARCH
-        )
 
     def contrast(self, rows: object) -> pd.DataFrame:
         """Find what sets some rows apart from the rest.
@@ -317,7 +292,7 @@ class Diagnostics(MapRecord):
         ranked = self.contrasts(positions_of(self.problem.frame.index, rows))
         facts = ["effect", "condition", "selected", "rest"]
         lines = [[getattr(found, fact) for fact in facts] for _, found in ranked]
-        return pd.DataFrame(lines, columns=facts, index=_names([column for column, _ in ranked]))
+        return pd.DataFrame(lines, flat_index(column.name for column, _ in ranked), facts)
 
     def distribution(self, rows: object, column: Hashable) -> pd.DataFrame:
         """Compare one column between some rows and the rest.
@@ -356,9 +331,3 @@ class Diagnostics(MapRecord):
         if column not in _bins:
             _bins[column] = binned(column.view(), self.problem.frame.iloc[:, place])
         return contrast(_bins[column], positions)
-
-
-def _names(columns: Sequence[Column]) -> pd.Index:
-    names = [column.name for column in columns]
-    index: pd.Index = pd.Index(names, dtype=object, tupleize_cols=False)
-    return index

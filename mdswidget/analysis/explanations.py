@@ -9,6 +9,7 @@ from mdswidget.analysis import naming, outliers, separation
 from mdswidget.analysis.directions import directions
 from mdswidget.analysis.variables import UNUSABLE, grouping
 from mdswidget.run.record import MapRecord
+from mdswidget.run.rows import flat_index
 
 
 class Explanations(MapRecord):
@@ -107,8 +108,7 @@ class Explanations(MapRecord):
             )
             for cell in cells
         ]
-        names = [self.problem.columns[cell.position].name for cell in cells]
-        index = pd.Index(names, dtype=object, tupleize_cols=False)
+        index = flat_index(self.problem.columns[cell.position].name for cell in cells)
         table = pd.DataFrame(lines, index, ["value", "usual", "share", "missing"], dtype=object)
         return table.astype({"share": np.float64, "missing": bool})
 

@@ -5,20 +5,20 @@ An identifier is often private. A page or a chart may use it only if it holds th
 
 from collections.abc import Hashable
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
 from mdswidget._util.arrays import Mask, Rows
+from mdswidget._util.cached import once_each
 from mdswidget.analysis.sample import evenly
 from mdswidget.analysis.text import cell_texts, text, texts
 from mdswidget.run.problem import Problem
 from mdswidget.run.rows import only_numbers_rows, position_of
 from mdswidget.table import Table
+from mdswidget.table.identifiers import DISTINCT_SHARE
 from mdswidget.table.names import is_counter, meaning_of
 
-_DISTINCT_SHARE = 0.75
 # Cells that are usually longer are comments, not names.
 _LONGEST_NAME = 48
 
@@ -30,21 +30,16 @@ class Identifier(NamedTuple):
     shared: Mask
 
 
-_identifiers: WeakKeyDictionary[Table, Identifier | None] = WeakKeyDictionary()
-
-
-def identifier(problem: Problem) -> Identifier | None:
+@once_each
+def identifier(table: Table) -> Identifier | None:
     """Of the columns that the reader takes for identifiers, the one that names rows best."""
-    table = problem.table
-    if table not in _identifiers:
 
-        def merit(found: Identifier) -> tuple[bool, bool, bool]:
-            name = table.columns[found.position].name
-            return not is_counter(name), not found.shared.any(), meaning_of(name) is not None
+    def merit(found: Identifier) -> tuple[bool, bool, bool]:
+        name = table.columns[found.position].name
+        return not is_counter(name), not found.shared.any(), meaning_of(name) is not None
 
-        every = (_as_identifier(table, position) for position in range(len(table.columns)))
-        _identifiers[table] = max(filter(None, every), key=merit, default=None)
-    return _identifiers[table]
+    every = (_as_identifier(table, position) for position in range(len(table.columns)))
+    return max(filter(None, every), key=merit, default=None)
 
 
 def _as_identifier(table: Table, position: int) -> Identifier | None:
@@ -56,7 +51,7 @@ def _as_identifier(table: Table, position: int) -> Identifier | None:
     if not len(some) or np.median([len(text(cell)) for cell in some]) > _LONGEST_NAME:
         return None
     codes, distinct = pd.factorize(cells.astype(str) if cells.dtype == object else cells)
-    if len(distinct) <= _DISTINCT_SHARE * len(cells):
+    if len(distinct) <= DISTINCT_SHARE * len(cells):
         return None
     return Identifier(position, known & (np.bincount(codes + 1)[codes + 1] > 1))
 
@@ -65,14 +60,14 @@ def naming_column(problem: Problem) -> int | None:
     """The position of the column that rows go by, or None if they go by the index."""
     if not only_numbers_rows(problem.frame.index):
         return None
-    found = identifier(problem)
+    found = identifier(problem.table)
     return found.position if found else None
 
 
 def row_names(problem: Problem, rows: Rows) -> list[str]:
     """What people call these rows. Where the identifier is missing or shared, the index helps."""
     labels = texts(problem.frame.index[rows].tolist())
-    if naming_column(problem) is None or not (found := identifier(problem)):
+    if naming_column(problem) is None or not (found := identifier(problem.table)):
         return labels
     column, cells = problem.columns[found.position], problem.frame.iloc[:, found.position]
     return [
@@ -89,7 +84,7 @@ def row_called(problem: Problem, name: Hashable) -> int:
     try:
         return position_of(index, name)
     except KeyError:
-        if not (found := identifier(problem)):
+        if not (found := identifier(problem.table)):
             raise
     column = problem.columns[found.position].name
     rows = np.flatnonzero(problem.frame.iloc[:, found.position].isin([name]))

@@ -6,15 +6,15 @@ that resemble each other cannot vouch for one another.
 """
 
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from mdswidget._util.arrays import Floats, Rows
+from mdswidget._util.cached import once_each
 from mdswidget._util.threads import spread
 from mdswidget.analysis.filling import usual_places
 from mdswidget.analysis.reference import AmountReference, Reference, neighbor_count
-from mdswidget.analysis.tested import sample_of
+from mdswidget.analysis.sample import sample_of
 from mdswidget.measure.amounts import AmountDistances
 from mdswidget.measure.distances import Distances
 from mdswidget.measure.function import ByFunction
@@ -22,17 +22,13 @@ from mdswidget.run.problem import Problem
 
 REFERENCE_ROWS = 1_000
 
-_scores: WeakKeyDictionary[Problem, Floats] = WeakKeyDictionary()
-_references: WeakKeyDictionary[Problem, Reference] = WeakKeyDictionary()
 
-
+@once_each
 def scores(problem: Problem) -> Floats:
     """Each row's score. The array is shared, and read-only."""
-    if problem not in _scores:
-        found = _reference(problem).scores() if problem.table.used else _given(problem.distances)
-        found.flags.writeable = False
-        _scores[problem] = found
-    return _scores[problem]
+    found = _reference(problem).scores() if problem.table.used else _given(problem.distances)
+    found.flags.writeable = False
+    return found
 
 
 class Cell(NamedTuple):
@@ -62,15 +58,13 @@ def cells_of(problem: Problem, row: int) -> list[Cell]:
     return sorted(found, key=lambda cell: (-cell.share, cell.missing))
 
 
+@once_each
 def _reference(problem: Problem) -> Reference:
-    if problem not in _references:
-        distances = problem.by_columns("Scoring")
-        rows = sample_of(problem).thinned(REFERENCE_ROWS).rows
-        if isinstance(distances, AmountDistances):
-            _references[problem] = AmountReference(distances, rows)
-        else:
-            _references[problem] = Reference(distances, rows)
-    return _references[problem]
+    distances = problem.by_columns("Scoring")
+    rows = sample_of(problem).thinned(REFERENCE_ROWS).rows
+    if isinstance(distances, AmountDistances):
+        return AmountReference(distances, rows)
+    return Reference(distances, rows)
 
 
 def _given(distances: Distances) -> Floats:

@@ -12,8 +12,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from mdswidget._util.arrays import Floats, Mask, Rows
-from mdswidget.analysis.sample import Sample, evenly, shuffle_of_known
+from mdswidget._util.cached import once_each
+from mdswidget.analysis.sample import evenly, sample_of, shuffle_of_known
 from mdswidget.measure.metrics import Feature
+from mdswidget.run.problem import Problem
 
 # The chance that unrelated columns are called related. Each of the two tests has half of it.
 FALSE_ALARMS = 0.01
@@ -77,8 +79,12 @@ class _Coded(NamedTuple):
     nominal: bool
 
 
-def relation_of(sample: Sample) -> Relation:
-    sample = sample.without_copies()
+@once_each
+def relation_in(problem: Problem) -> Relation | None:
+    """None for given distances."""
+    if not problem.table.used:
+        return None
+    sample = sample_of(problem).without_copies()
     columns = [
         _coded(name, feature)
         for name, feature in zip(sample.names, sample.features, strict=True)
@@ -170,9 +176,8 @@ def _test_bins(first: Rows, second: Rows) -> tuple[float, float]:
     statistic = max(2 * float((gammaln(counts + 1) - gammaln(expected + 1)).sum()), 0.0)
     # One more degree of freedom makes the tail right for two rare labels that meet in one row.
     chance = float(chdtrc(freedom + 1, statistic))
-    return chance, _strength(
-        (statistic - freedom) / 2, down, across
-    ) if chance < FALSE_ALARMS else 0
+    strength = _strength((statistic - freedom) / 2, down, across) if chance < FALSE_ALARMS else 0
+    return chance, strength
 
 
 def _strength(information: float, down: Rows, across: Rows) -> float:

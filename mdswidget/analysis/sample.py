@@ -9,8 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mdswidget._util.arrays import Floats, Mask, Rows
+from mdswidget._util.cached import once_each
 from mdswidget.measure.metrics import Feature
-from mdswidget.table import Column
+from mdswidget.run.problem import Problem
+from mdswidget.table.identifiers import DISTINCT_SHARE
 
 _MOST_ROWS = 20_000
 _LEAST_ROWS = 500
@@ -43,7 +45,7 @@ class Sample(NamedTuple):
         for feature, values in zip(self.features, cells[:, is_first], strict=True):
             known = values >= 0
             _, codes, counts = np.unique(values[known], return_inverse=True, return_counts=True)
-            if feature.nominal and len(counts) > 0.75 * len(copies):
+            if feature.nominal and len(counts) > DISTINCT_SHARE * len(copies):
                 return self  # That these labels settle all the rest is a relation.
             expected[known] *= np.bincount(codes, copies[known])[codes] / copies[known].sum()
             alike[known] *= (counts[codes] - 1) / max(len(codes) - 1, 1)
@@ -61,8 +63,10 @@ def evenly(size: int, count: int) -> Rows:
     return (2 * np.arange(count) + 1) * size // (2 * count)
 
 
-def sample_by_content(columns: Sequence[Column], features: Sequence[Feature]) -> Sample:
+@once_each
+def sample_of(problem: Problem) -> Sample:
     """The columns that have a weight, by name, and all their rows or as many as are quick."""
+    columns, features = problem.table.used, problem.distances.features
     measured = [pair for pair in zip(columns, features, strict=True) if pair[1].weight > 0]
     measured.sort(key=lambda pair: repr(pair[0].name))
     # A label's code tells when it first came up, so its place in the alphabet stands in.

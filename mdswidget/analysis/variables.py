@@ -10,9 +10,9 @@ from mdswidget.run.problem import Problem
 from mdswidget.run.rows import by_some_rows
 from mdswidget.table import read_columns
 from mdswidget.table.cells import Texts, unpack, unpack_as_texts
+from mdswidget.table.identifiers import DISTINCT_SHARE
 
 UNUSABLE = "it is empty, or it names the rows, as an identifier or free text does"
-_DISTINCT_SHARE = 0.75
 
 
 class Variable(NamedTuple):
@@ -81,7 +81,7 @@ def _count_groups(values: Floats) -> bool:
 
 
 def _are_few(distinct: int, known: int) -> bool:
-    return distinct <= max(2, _DISTINCT_SHARE * known)
+    return distinct <= max(2, DISTINCT_SHARE * known)
 
 
 def _repeats(problem: Problem, position: int) -> bool:

@@ -7,6 +7,7 @@ from mdswidget.analysis.relation import FEW_ROWS, LEAST_ROWS, STRONG, Relation
 from mdswidget.analysis.segments import Segments
 from mdswidget.analysis.segments.words import titles
 from mdswidget.analysis.text import text
+from mdswidget.measure.distances import Distances, MatrixDistances
 from mdswidget.table import Column
 
 _NAMED_PAIRS = 2
@@ -15,6 +16,8 @@ _SLIGHT = 0.2
 FEW_NEIGHBORS = 0.5
 _NOTABLE_GAPS = 0.05
 _MANY_GAPS = 0.3
+# Two circles cross in two places, so it takes a third to fix a point.
+_FIXING = 3
 _NOT_SOUGHT = "Too many distances are unknown to look for groups."
 _FIT_WORDS = {
     0.1: "Distances on this map are close to the true ones",
@@ -116,6 +119,22 @@ def on_gaps(share: float, *, pushed_outward: bool) -> str:
         return f"About {amount}, and HEOM pushes rows with gaps outward, whatever their values."
     doubt = ", so the places of rows with many gaps are guesses" if share >= _MANY_GAPS else ""
     return f"About {amount}{doubt}."
+
+
+def on_unknown_pairs(distances: Distances) -> str:
+    if not (isinstance(distances, MatrixDistances) and distances.unknown_pairs):
+        return ""
+    unknown, size = distances.unknown_pairs, distances.size
+    are = "is unknown. It is" if unknown == 1 else "are unknown. They are"
+    sentence = (
+        f"Of the {size * (size - 1) // 2:,} pairs, {unknown:,} {are} left out of these figures, "
+        "and the map's distance for such a pair is a guess."
+    )
+    gaps = distances.unknown_by_row
+    if loose := int(((gaps > 0) & (size - 1 - gaps < _FIXING)).sum()):
+        rows = "One row has" if loose == 1 else f"{loose:,} rows have"
+        sentence += f" {rows} fewer than three known distances, too few to fix a place."
+    return sentence
 
 
 def on_groups(found: Segments) -> str:

@@ -35,6 +35,7 @@ MetricName = Literal[
     "jaccard",
     "precomputed",
 ]
+Similarity = Literal["1-s", "1-abs(s)", "max-s", "sqrt"]
 Method = Literal[
     "auto",
     "agp",
@@ -58,7 +59,7 @@ class OptionsButMethod(TypedDict, total=False):
     missing: Mapping[Any, Any] | None
     weights: Mapping[Any, float] | pd.Series | Literal["balanced"] | None
     metric: MetricName | Callable[[Any, Any], Any] | None
-    similarity: Literal["1-s", "1-abs(s)", "max-s", "sqrt"] | None
+    similarity: Similarity | None
     refine: bool | None
     fitness: Literal["stress", "sstress", "ordinal"] | None
     focus: float | None
@@ -91,7 +92,7 @@ UNSCALED: dict[str, type[AmountDistances]] = {
 OBJECTIVES = {"stress": STRESS, "sstress": SSTRESS, "ordinal": ORDINAL}
 CHOICES = {
     "metric": (*METRICS, *UNSCALED, "precomputed"),
-    "similarity": ("1-s", "1-abs(s)", "max-s", "sqrt"),
+    "similarity": get_args(Similarity),
     "method": METHODS,
     "fitness": (*OBJECTIVES,),
 }

@@ -43,7 +43,7 @@ class Problem:
 
     def position_of(self, name: Hashable) -> int:
         """Where a column stands in the table."""
-        return self.columns.index(self.table.column(name))
+        return self.table.position_of(name)
 
     def positions_of(self, names: Any) -> list[int]:
         """The same for several names, or one. A tuple may be either."""
@@ -65,14 +65,14 @@ class Problem:
     def reread(self, options: Options) -> "Problem":
         """The same rows under other options for reading them."""
         table = self.table.reread(**_reading(options, self.size))
-        return _with_function_tried(measured(table, options))
+        return _measured_at_once(table, options)
 
     def subset(self, rows: Rows, options: Options) -> tuple[Options, "Problem"]:
         """Some of the rows, with their columns read as here, and the options that do that."""
         table, kinds = self.table.reread(**_reading(options, len(rows))).of_rows(rows)
         if kinds:
             options = options.changed({"kinds": {**(options.kinds or {}), **kinds}})
-        return options, _with_function_tried(measured(table, options))
+        return options, _measured_at_once(table, options)
 
     def distances_of(self, new: object) -> tuple[pd.Index, Distances]:
         """The index of some new rows, and their distances to the mapped ones."""
@@ -80,9 +80,9 @@ class Problem:
         fitted = self.by_columns("Encoding")
         if isinstance(fitted, ColumnDistances):
             distances = fitted.of_new(self.table.encode(new))
-            return index_of(new, distances.size), distances
+            return _index_of(new, distances.size), distances
         columns = list(map(Column.amounts, self.table.used, self.table.used_cells(new)))
-        index = index_of(new, len(columns[0]))
+        index = _index_of(new, len(columns[0]))
         return index, fitted.of_new(replace(fitted.amounts, columns=columns, index=index))
 
     @cached
@@ -101,7 +101,7 @@ class Problem:
         return pd.DataFrame(facts, index=self.frame.columns)
 
 
-def index_of(table: object, size: int) -> pd.Index:
+def _index_of(table: object, size: int) -> pd.Index:
     return table.index if isinstance(table, pd.DataFrame) else pd.RangeIndex(size)
 
 
@@ -127,8 +127,9 @@ def _unscaled(options: Options) -> type[AmountDistances]:
     return UNSCALED.get(options.metric_name, ByFunction)
 
 
-def _with_function_tried(problem: Problem) -> Problem:
+def _measured_at_once(table: Table, options: Options) -> Problem:
     """A function that fails does so at the call, and not in the middle of a run."""
+    problem = measured(table, options)
     if isinstance(problem.distances, ByFunction) and problem.distances.function.call:
         _ = problem.distances.matrix
     return problem
@@ -136,7 +137,7 @@ def _with_function_tried(problem: Problem) -> Problem:
 
 def of_frame(frame: pd.DataFrame, options: Options) -> Problem:
     table = read_columns(frame, **_reading(options, len(frame)))
-    return _with_function_tried(measured(table, options))
+    return _measured_at_once(table, options)
 
 
 def measured(table: Table, options: Options) -> Problem:
@@ -159,7 +160,7 @@ def measured(table: Table, options: Options) -> Problem:
     if not any(weights):
         raise ValueError("The table has no usable column: every weight is 0.")
     weighted = [f._replace(weight=weight) for f, weight in zip(features, weights, strict=True)]
-    labels = tuple(table.columns.index(table.column(name)) for name in options.labels)
+    labels = tuple(map(table.position_of, options.labels))
     distances = replace(plain, features=weighted)
     assumed = distances.checked().notes() if isinstance(distances, AmountDistances) else ()
     return Problem(table, distances, labels, table.notes + assumed)

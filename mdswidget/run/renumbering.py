@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mdswidget._util.arrays import Rows
-from mdswidget.run.rows import namesakes, only_numbers_rows
+from mdswidget.run.rows import counts_up, namesakes, only_numbers_rows
 from mdswidget.table import Table
 from mdswidget.table.names import is_counter
 
@@ -45,7 +45,7 @@ def _shared_identifiers(old: pd.DataFrame, table: Table) -> Iterator[_Ids]:
     for at, column in enumerate(table.columns):
         if names.count(column.name) == 1 and column.as_if_measured().kind == "ignore":
             before, now = _ids(old.iloc[:, names.index(column.name)]), _ids(table.frame.iloc[:, at])
-            if 2 * len(_single(now)) > len(now) and not (_counts(before) and _counts(now)):
+            if 2 * len(_single(now)) > len(now) and not (counts_up(before) and counts_up(now)):
                 yield _Ids(column.name, before, now)
 
 
@@ -57,7 +57,3 @@ def _ids(cells: pd.Series) -> pd.Index:
 def _single(ids: pd.Index) -> Rows:
     """The rows that have an id of their own."""
     return np.flatnonzero(ids.notna() & ~ids.duplicated(keep=False))
-
-
-def _counts(ids: pd.Index) -> bool:
-    return any(ids.equals(pd.RangeIndex(first, first + len(ids))) for first in (0, 1))

@@ -1,6 +1,6 @@
 """From the ways in which users name rows to the rows' positions."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
@@ -9,10 +9,20 @@ import pandas as pd
 from mdswidget._util.arrays import Rows
 
 
+def flat_index(labels: Iterable[Hashable], name: Hashable = None) -> pd.Index:
+    """The labels as they are. pandas would make a MultiIndex of tuples, and floats of 1 and 2.5."""
+    index: pd.Index = pd.Index(list(labels), dtype=object, name=name, tupleize_cols=False)
+    return index
+
+
+def counts_up(labels: pd.Index) -> bool:
+    """Whether they are 0, 1, 2, … or 1, 2, 3, …, as pandas and R number rows."""
+    return any(labels.equals(pd.RangeIndex(first, first + len(labels))) for first in (0, 1))
+
+
 def position_of(index: pd.Index, label: Hashable) -> int:
     """The one row that has this label."""
-    found = positions_of(index, pd.Index([label], dtype=object, tupleize_cols=False))
-    return int(found[0])
+    return int(positions_of(index, flat_index([label]))[0])
 
 
 def positions_of(index: pd.Index, chosen: Any) -> Rows:

@@ -14,6 +14,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mdswidget._util.arrays import Mask, Rows
+
 Floats = NDArray[np.float64]
 Unit = Literal["number", "date", "duration"]
 
@@ -33,10 +35,10 @@ class Numbers:
     def natural(self) -> Floats:
         return self.values if self.residue is None else self.values + self.residue
 
-    def without(self, gaps: NDArray[np.bool_]) -> "Numbers":
+    def without(self, gaps: Mask) -> "Numbers":
         return replace(self, values=np.where(gaps, np.nan, self.values))
 
-    def spread(self, codes: NDArray[np.integer[Any]]) -> "Numbers":
+    def spread(self, codes: Rows) -> "Numbers":
         residue = None if self.residue is None else spread(self.residue, codes)
         return Numbers(spread(self.values, codes), self.unit, residue)
 
@@ -45,14 +47,17 @@ class Numbers:
 class Texts:
     """Row i holds `distinct[codes[i]]`, or nothing where the code is -1."""
 
-    codes: NDArray[np.integer[Any]]
+    codes: Rows
     distinct: list[str]
     declared: Literal["nominal", "ordinal"] | None = None
 
     def counts(self) -> NDArray[np.intp]:
         return np.bincount(self.codes.astype(np.intp) + 1, minlength=len(self.distinct) + 1)[1:]
 
-    def only(self, keep: Sequence[bool] | NDArray[np.bool_]) -> "Texts":
+    def in_use(self) -> "Texts":
+        return self.only(self.counts() > 0)
+
+    def only(self, keep: Sequence[bool] | Mask) -> "Texts":
         """The other texts become missing."""
         kept = np.flatnonzero(keep)
         if len(kept) == len(self.distinct):
@@ -68,7 +73,7 @@ class NumberText(str):
     __slots__ = ()
 
 
-def spread(per_text: Floats, codes: NDArray[np.integer[Any]]) -> Floats:
+def spread(per_text: Floats, codes: Rows) -> Floats:
     """One value for each row from one for each distinct text; code -1 picks the NaN."""
     return np.concatenate((per_text, (np.nan,))).take(codes)
 

@@ -4,20 +4,20 @@ import re
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from mdswidget._util.arrays import Rows
+from mdswidget._util.cached import cached
 from mdswidget.table.amounts import read_amounts
 from mdswidget.table.cells import Floats
 from mdswidget.table.encoders import LabelEncoder, NumericEncoder
 from mdswidget.table.reading import Kind, Reading, set_aside
 from mdswidget.table.remedies import AmbiguousColumnError, Remedy
 from mdswidget.table.rules import Reader
-from mdswidget.table.scales import ScaleName
+from mdswidget.table.scales import ScaleName, signed_log
 from mdswidget.table.settings import NOTATIONS, SCALES, Setting
 
 _ZONE = re.compile(r":\d\d(\.\d+)?\s*(Z|UTC|GMT|[+-]\d\d(:?\d\d)?)$")
@@ -145,7 +145,7 @@ class Column:
         """This column if the user had not set it aside. An identifier is still ignored."""
         return self._taken_back if self.kind == "ignore" else self
 
-    @cached_property
+    @cached
     def _taken_back(self) -> "Column":
         kind = None if self._setting.kind == "ignore" else self._setting.kind
         setting = replace(self._setting.unrestricted(), is_label=False, kind=kind)
@@ -154,7 +154,7 @@ class Column:
         except AmbiguousColumnError:
             return self.under(replace(setting, kind="nominal"))
 
-    @cached_property
+    @cached
     def missing(self) -> int:
         """The number of missing cells."""
         if self._counted_missing is not None:
@@ -176,12 +176,12 @@ class Column:
         assert isinstance(self._encoder, NumericEncoder)
         cells = self._source.series() if cells is None else cells
         values = self._encoder.numbers(self.name, cells).natural()
-        return np.sign(values) * np.log1p(np.abs(values)) if self.scale == "log" else values
+        return signed_log(values) if self.scale == "log" else values
 
     def view(self) -> View:
         return self._view
 
-    @cached_property
+    @cached
     def _view(self) -> View:
         if self.kind == "nominal":
             return View("nominal", self.values, self.levels)

@@ -73,7 +73,7 @@ class NumericEncoder:
         return without_numbers(numbers, self.missing)
 
     def _parse(self, name: Hashable, texts: Texts) -> Numbers:
-        texts = flags_as_digits(without_texts(texts.only(texts.counts() > 0), self.missing))
+        texts = flags_as_digits(without_texts(texts.in_use(), self.missing))
         notation = self.notation or _USUAL_NOTATION[self.unit]
         tidied = tidy_keeping_numbers(texts.distinct)
         numbers = notation.parse(tidied)

@@ -9,7 +9,8 @@ from mdswidget.table.names import Meaning, meaning_of
 from mdswidget.table.text.spellings import merge_spellings
 
 FEWEST_ROWS = 10
-_DISTINCT_SHARE = 0.75
+# With more distinct values than this share of its cells, a column names the rows.
+DISTINCT_SHARE = 0.75
 _BY_NAME = "Left out: its name marks it as an identifier."
 
 
@@ -62,7 +63,7 @@ def _is_code(text: str, meaning: Meaning | None) -> bool:
 def labels_identify(labels: Texts, fewest: int) -> str:
     # Other spellings of a label can tip the balance only in a small table.
     count = len((merge_spellings(labels).labels if len(labels.codes) < 100 else labels).distinct)
-    if count >= fewest and count > _DISTINCT_SHARE * np.count_nonzero(labels.codes >= 0):
+    if count >= fewest and count > DISTINCT_SHARE * np.count_nonzero(labels.codes >= 0):
         return "Left out: nearly every row has a text of its own, as with names or identifiers."
     return ""
 

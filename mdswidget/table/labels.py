@@ -35,14 +35,14 @@ def read_declared(setting: Setting, texts: Texts) -> Reading:
     ordered = texts.declared == "ordinal" and setting.kind != "nominal"
     # An unused level still keeps its neighbours apart, but an unused label means nothing.
     if not ordered:
-        texts = texts.only(texts.counts() > 0)
+        texts = texts.in_use()
     lookup = Lookup(tuple(dict.fromkeys(map(str, texts.distinct))), False, False)
     return _coded(texts, lookup, setting.missing, ordered)
 
 
 def read_given_order(name: Hashable, setting: Setting, texts: Texts) -> Reading:
     lookup = Lookup(setting.levels or ())
-    texts = without_texts(texts.only(texts.counts() > 0), setting.missing)
+    texts = without_texts(texts.in_use(), setting.missing)
     unlisted = [text for text in texts.distinct if lookup.code(text) == UNSEEN]
     if omitted := sorted(str(text) for text in unlisted if not is_marker(tidy(text))):
         raise ValueError(

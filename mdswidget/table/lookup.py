@@ -3,8 +3,8 @@
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
-from functools import cached_property
 
+from mdswidget._util.cached import cached
 from mdswidget.table.cells import text_of
 from mdswidget.table.text.markers import tidy
 
@@ -31,11 +31,11 @@ class Lookup:
                 return code
         return UNSEEN
 
-    @cached_property
+    @cached
     def _exact(self) -> dict[str, int]:
         return {level: code for code, level in enumerate(self.levels)}
 
-    @cached_property
+    @cached
     def _loose(self) -> list[tuple[Callable[[str], Hashable], dict[Hashable, int]]]:
         keys: list[Callable[[str], Hashable]] = [tidy] if self.ignore_spacing else []
         keys += [_folded, _number] if self.ignore_case else [_number]

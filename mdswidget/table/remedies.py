@@ -5,6 +5,8 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+_LISTED = 3
+
 
 @dataclass(frozen=True)
 class Remedy:
@@ -53,9 +55,9 @@ def as_missing(column: Hashable, earlier: Sequence[object], codes: Sequence[obje
     return Remedy(f"Treat {listing(codes)} as missing", {"missing": {column: [*earlier, *codes]}})
 
 
-def listing(cells: Sequence[object], most: int = 3) -> str:
-    shown = ", ".join(map(repr, cells[:most]))
-    return f"{shown} and {len(cells) - most:,} more" if len(cells) > most else shown
+def listing(cells: Sequence[object]) -> str:
+    shown = ", ".join(map(repr, cells[:_LISTED]))
+    return f"{shown} and {len(cells) - _LISTED:,} more" if len(cells) > _LISTED else shown
 
 
 class AmbiguousColumnError(ValueError):

@@ -132,7 +132,7 @@ class Reader:
         )
 
     def _told_numeric(self, texts: Texts) -> Reading:
-        texts = _without_blanks(flags_as_digits(texts.only(texts.counts() > 0)))
+        texts = _without_blanks(flags_as_digits(texts.in_use()))
         if not texts.distinct:
             return EMPTY
         notation = self.setting.notation or ""

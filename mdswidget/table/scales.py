@@ -67,10 +67,15 @@ class LogScale:
         return self.linear(_logarithms(numbers, self.low))
 
 
+def signed_log(values: Floats) -> Floats:
+    """The logarithm of 1 + x, mirrored below 0."""
+    return np.asarray(np.sign(values) * np.log1p(np.abs(values)))
+
+
 def _logarithms(numbers: Numbers, low: float) -> Numbers:
     values = numbers.natural()
     if low <= 0:
-        return Numbers(np.sign(values) * np.log1p(np.abs(values)))
+        return Numbers(signed_log(values))
     # Below the fitted range the curve goes on along its tangent, so a new 0 has a place too.
     return Numbers(np.log(np.maximum(values, low)) + (np.minimum(values, low) / low - 1))
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from mdswidget._util.arrays import Rows
+from mdswidget.table.cells import Floats
 from mdswidget.table.column import Column, Source
 from mdswidget.table.files.notes import FileNotes
 from mdswidget.table.frames import as_frame
@@ -26,6 +26,9 @@ class Table:
         # What was skipped or assumed in the file that the frame came from.
         self.notes = tuple(FileNotes.of(frame).table)
         self._positions = positions
+
+    def position_of(self, name: Hashable) -> int:
+        return self._positions[name]
 
     def column(self, name: Hashable) -> Column:
         return self.columns[self._positions[name]]
@@ -52,7 +55,7 @@ class Table:
         kinds = {column.name: kind for column, kind in read if kind is not None}
         return Table(frame, tuple(column for column, _ in read), self._positions), kinds
 
-    def encode(self, rows: object) -> list[NDArray[np.float64]]:
+    def encode(self, rows: object) -> list[Floats]:
         """New rows on this table's encoding: one array for each used column."""
         return list(map(Column.encode, self.used, self.used_cells(rows)))
 

@@ -18,10 +18,8 @@ class Cloud:
     def totals(self, codes: Rows) -> tuple[Floats, Floats]:
         """The sums and the counts of the known coordinates, as [part, axis]. -1 is in no part."""
         members = (codes == np.arange(codes.max() + 1)[:, None]).astype(self.points.dtype)
-        sums = members @ self.points
-        return sums, members.sum(axis=1)[
-            :, None
-        ] + 0 * sums if self._complete else members @ self.known
+        sums, sizes = members @ self.points, members.sum(axis=1, keepdims=True)
+        return sums, np.broadcast_to(sizes, sums.shape) if self._complete else members @ self.known
 
     def centres(self, codes: Rows) -> Floats:
         sums, counts = self.totals(codes)

@@ -168,9 +168,7 @@ def _marks(
         for kind, which, worth in (_on_labels if exact else _on_numbers)(shares, others):
             if exact:
                 words = labelled(*which, opening=kind)
-                holds = ((values == distinct[which[0]]) | (values == distinct[which[-1]])) != bool(
-                    kind
-                )
+                holds = np.isin(values, distinct[which], invert=bool(kind))
             else:
                 low, high = distinct[which]
                 words = f"{ends.get(kind, kind)} {name}"

@@ -12,6 +12,7 @@ from mdswidget.analysis.segments.typical import members_of, typical_rows
 from mdswidget.analysis.text import text
 from mdswidget.analysis.variables import variable
 from mdswidget.run.problem import Problem
+from mdswidget.run.rows import flat_index
 from mdswidget.table import Column
 
 MOST_GROUPS = 1_000
@@ -48,8 +49,8 @@ def profile_of(problem: Problem, groups: pd.Series, withheld: Collection[int]) -
             name = f"{name} (column)"
         facts[name] = _summary(column, problem.frame.dtypes.iloc[place], members)
     table = pd.DataFrame(dict(enumerate(facts.values())))
-    table.columns = pd.Index(list(facts), dtype=object, tupleize_cols=False)
-    index = pd.Index(values.tolist(), dtype=object, name=groups.name, tupleize_cols=False)
+    table.columns = flat_index(facts)
+    index = flat_index(values.tolist(), groups.name)
     return table.set_axis(index if index.inferred_type == "string" else index.infer_objects())
 
 

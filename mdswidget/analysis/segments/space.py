@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mdswidget._util.arrays import Floats, Mask, Rows
+from mdswidget.analysis.sample import sample_of
 from mdswidget.analysis.segments import landmarks
-from mdswidget.analysis.tested import sample_of
 from mdswidget.measure.amounts import AmountDistances, Euclidean
 from mdswidget.measure.distances import ColumnDistances, Distances
 from mdswidget.measure.metrics import METRICS, Feature

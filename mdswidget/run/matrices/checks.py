@@ -3,9 +3,8 @@
 import numpy as np
 
 from mdswidget._util.arrays import Floats
-from mdswidget.run.matrices.grid import Grid, largest
+from mdswidget.run.matrices.grid import ROUNDING, Grid, largest
 
-_BELOW_ZERO = 1e-5
 # The square root of a rounding error is far larger than the error.
 _ON_THE_DIAGONAL = 1e-3
 # Beyond this a map's coordinates would overflow, or lose their digits.
@@ -21,13 +20,17 @@ def has_zero_diagonal(values: Floats) -> bool:
 def raise_to_zero(values: Floats) -> None:
     """Rounding below zero is zero."""
     if np.fmin.reduce(values, axis=None, initial=0) < 0:
-        values[(values < 0) & (values >= -_BELOW_ZERO * largest(values))] = 0
+        values[(values < 0) & (values >= -ROUNDING * largest(values))] = 0
 
 
 def without_rounding(square: Floats) -> None:
     raise_to_zero(square)
     if has_zero_diagonal(square):
         np.fill_diagonal(square, 0)
+
+
+def require_finite(grid: Grid) -> None:
+    grid.refuse(np.isinf(grid.values), "The distances must be finite", "An unknown pair is NaN.")
 
 
 def require_non_negative(grid: Grid) -> None:

@@ -1,5 +1,6 @@
 """Numbers in rows and columns, as an input holds them."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -10,6 +11,8 @@ import pandas as pd
 from mdswidget._util import limits
 from mdswidget._util.arrays import Floats, Mask
 
+# Whatever made the matrix, float32 included, may be off by this share of its largest value.
+ROUNDING = 1e-5
 _BAND = 256
 
 
@@ -58,6 +61,11 @@ def require_small(rows: int) -> None:
     limits.require(rows, limits.MATRIX_ROWS, "The row count of a distance matrix", instead)
 
 
+def condensed_rows(pairs: int) -> int:
+    """The most rows that have no more than so many pairs."""
+    return (1 + math.isqrt(1 + 8 * pairs)) // 2
+
+
 def bands(size: int) -> Iterator[slice]:
     """A few rows at a time, which spares memory and leaves room for Interrupt."""
     return (slice(start, start + _BAND) for start in range(0, size, _BAND))
@@ -87,9 +95,9 @@ def steps(lengths: Sequence[int]) -> set[int]:
     return {after - before for before, after in pairwise(lengths)}
 
 
-def stacked(rows: Sequence[Floats], *, upper: bool) -> Floats:
+def stacked(rows: Sequence[Floats], *, upper: bool, width: int = 0) -> Floats:
     """Rows of any lengths, set flush left, or flush right if they are an upper triangle."""
-    width = max(map(len, rows), default=0)
+    width = max([width, *map(len, rows)])
     values = np.full((len(rows), width), np.nan)
     for target, cells in zip(values, rows, strict=True):
         start = width - len(cells) if upper else 0

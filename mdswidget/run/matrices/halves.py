@@ -6,12 +6,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from mdswidget._util.arrays import Floats
-from mdswidget.run.matrices.grid import Grid, bands, half, is_blank, largest
+from mdswidget.run.matrices.grid import ROUNDING, Grid, bands, half, is_blank, largest
 
 Triangle = Literal["lower", "upper", "both"]
 
-# Rounding in whatever made the matrix, float32 included, is not worth a note.
-_ROUNDING = 1e-5
 # The halves may stray from their mean by this share of it, as root mean squares.
 _MOST_SPREAD = 0.15
 # One pair's two values may differ by this share of the largest that both halves bear out.
@@ -51,7 +49,7 @@ def asymmetry(values: Floats) -> Asymmetry:
         if 2 * apart.max() > gap:
             row, column = divmod(int(apart.argmax()), apart.shape[1])
             gap, worst = 2 * apart.max(), (start + row, start + column)
-    if gap <= _ROUNDING:
+    if gap <= ROUNDING:
         return Asymmetry(0, 0, worst)
     return Asymmetry(np.sqrt(strays / sizes) if sizes else 1, gap / agreed if agreed else 1, worst)
 

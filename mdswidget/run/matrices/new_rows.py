@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mdswidget.run.matrices import ids
-from mdswidget.run.matrices.checks import raise_to_zero, require_non_negative
+from mdswidget.run.matrices.checks import raise_to_zero, require_finite, require_non_negative
 from mdswidget.run.matrices.grid import Grid
 from mdswidget.run.matrices.halves import symmetric
 from mdswidget.run.matrices.recognition import is_plain
@@ -21,7 +21,7 @@ def read_new_rows(source: object, mapped: pd.Index, conversion: Conversion | Non
     grid = grid_of(source, mapped)
     own = _as_the_mapped_matrix(grid, mapped)
     grid = own or grid
-    grid.refuse(np.isinf(grid.values), "The distances must be finite", "An unknown pair is NaN.")
+    require_finite(grid)
     if grid.values.shape[1] != len(mapped):
         raise ValueError(
             f"Each new row needs its distance to all {len(mapped)} mapped rows, "

@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from mdswidget._util.arrays import Floats
-from mdswidget.run.matrices.grid import Grid, bands, largest
+from mdswidget.run.matrices.grid import ROUNDING, Grid, bands, largest
 from mdswidget.table import AmbiguousColumnError, Remedy
 
-_ROUNDING = 1e-5
 _CAPTION = re.compile(r"(?<!dis)simil|^corr?(?:$|[\W_]|el)", re.IGNORECASE)
 
 
@@ -26,7 +25,7 @@ class MatrixQuestion(AmbiguousColumnError):
 def has_leading_diagonal(values: Floats) -> bool:
     """Whether no pair is more alike than its rows are, on average, to themselves."""
     own = values.diagonal() / 2
-    room = _ROUNDING * largest(own)
+    room = ROUNDING * largest(own)
     return bool((own > 0).all()) and not any(
         (values[band] > own[band, None] + own + room).any() for band in bands(len(values))
     )
@@ -41,7 +40,7 @@ def ask_if_similarities(square: Grid) -> None:
     else:
         return
     answers = {"max-s": "Subtract them from the largest", "sqrt": "Straight-line distances"}
-    if largest(values) <= 1 + _ROUNDING:
+    if largest(values) <= 1 + ROUNDING:
         answers = {"1-s": "Subtract them from 1", "sqrt": answers["sqrt"]}
         if (values < 0).any():
             answers["1-abs(s)"] = "Ignore their signs, and subtract them from 1"
@@ -64,7 +63,7 @@ class Conversion(NamedTuple):
         highest = float(np.fmax.reduce(values, axis=None))
         if name.startswith("1-"):
             square.refuse(
-                (np.abs(values) if name == "1-abs(s)" else values) > 1 + _ROUNDING,
+                (np.abs(values) if name == "1-abs(s)" else values) > 1 + ROUNDING,
                 f"similarity={name!r} is for values up to 1",
                 'Use similarity="max-s".',
             )
@@ -78,7 +77,7 @@ class Conversion(NamedTuple):
                 'similarity="sqrt" needs each row to be most similar to itself, and some are not. '
                 'Use similarity="max-s".'
             )
-        return Conversion(name, highest if np.ptp(own) <= _ROUNDING * highest else np.nan)
+        return Conversion(name, highest if np.ptp(own) <= ROUNDING * highest else np.nan)
 
     def apply_to_square(self, values: Floats) -> None:
         own = values.diagonal() / 2

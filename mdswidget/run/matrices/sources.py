@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 
 from mdswidget.run.matrices import ids
-from mdswidget.run.matrices.grid import Grid, require_small, stacked, steps
+from mdswidget.run.matrices.grid import Grid, condensed_rows, require_small, stacked, steps
 from mdswidget.run.matrices.numbers import floats
 from mdswidget.run.matrices.pairs import holds_words, of_pairs, of_sparse, pair_columns
 from mdswidget.table.files.notes import FileNotes
 from mdswidget.table.remedies import listing
 
 
-def is_sparse(source: object) -> bool:
+def _is_sparse(source: object) -> bool:
     return "scipy.sparse" in sys.modules and bool(sys.modules["scipy.sparse"].issparse(source))
 
 
@@ -29,7 +29,7 @@ def grid_of(source: Any, mapped: pd.Index | None = None) -> Grid:
         source = read_file(source, mapped)
     if isinstance(source, Grid):
         return source
-    if is_sparse(source):
+    if _is_sparse(source):
         return of_sparse(source)
     if hasattr(source, "to_pandas"):
         source = source.to_pandas()
@@ -62,7 +62,7 @@ def grid_of(source: Any, mapped: pd.Index | None = None) -> Grid:
 def _require_small(shape: tuple[int, ...], mapped: pd.Index | None) -> None:
     is_condensed = math.prod(shape) == max(shape)
     if is_condensed:
-        require_small((1 + math.isqrt(1 + 8 * max(shape))) // 2)
+        require_small(condensed_rows(max(shape)))
     else:
         require_small(shape[1] if mapped is not None else min(shape))
 

@@ -1,6 +1,5 @@
 """A grid becomes a square whose rows and columns are in one order."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -8,14 +7,15 @@ import pandas as pd
 
 from mdswidget._util.arrays import Floats
 from mdswidget.run.matrices import ids
-from mdswidget.run.matrices.checks import has_zero_diagonal
-from mdswidget.run.matrices.grid import Grid, is_blank, is_triangle, require_small
+from mdswidget.run.matrices.checks import has_zero_diagonal, require_finite
+from mdswidget.run.matrices.grid import Grid, condensed_rows, is_blank, is_triangle, require_small
 from mdswidget.run.matrices.similarities import has_leading_diagonal
+from mdswidget.run.rows import counts_up
 
 
 def squared(grid: Grid) -> Grid:
     """Its halves are still as they were given, so one may be empty."""
-    grid.refuse(np.isinf(grid.values), "The distances must be finite", "An unknown pair is NaN.")
+    require_finite(grid)
     square = _arranged(grid)
     if len(square.values) < 2:
         raise ValueError(f"A map needs at least two rows, but the matrix has {len(square.values)}.")
@@ -61,8 +61,7 @@ def _is_numbered_column(grid: Grid) -> bool:
     height, width = grid.values.shape
     if height < 3 or width != (2 if grid.rows is None else 1):
         return False
-    numbers = pd.Index(grid.values[:, 0]) if grid.rows is None else grid.rows
-    return any(numbers.equals(pd.RangeIndex(first, first + height)) for first in (0, 1))
+    return counts_up(pd.Index(grid.values[:, 0]) if grid.rows is None else grid.rows)
 
 
 def _sorted_texts(names: pd.Index) -> list[str]:
@@ -106,7 +105,7 @@ def lacks_its_diagonal(values: Floats) -> bool:
 
 
 def _of_condensed(vector: Floats) -> Floats:
-    size = (1 + math.isqrt(1 + 8 * len(vector))) // 2
+    size = condensed_rows(len(vector))
     if size * (size - 1) // 2 != len(vector):
         raise ValueError(
             f"A condensed vector of distances has one for each pair: {size * (size - 1) // 2:,} "

@@ -1,7 +1,7 @@
 """A file becomes a DataFrame: CSV and its kin, ARFF, Excel or Parquet."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
@@ -57,16 +57,9 @@ def read_table(
     >>> mw.read_table(mw.datasets.path("penguins")).shape
     (344, 8)
     """
-    return _read(path, FileOptions(header, decimal, dayfirst, encoding, sheet, keep_doubts))
-
-
-def _read(location: str | os.PathLike[str], options: FileOptions) -> pd.DataFrame:
-    with reading(location) as path:
-        return read_path(path, options)
-
-
-def read_path(path: Path, options: FileOptions) -> pd.DataFrame:
-    return _reader_for(path, options)(path, options)
+    options = FileOptions(header, decimal, dayfirst, encoding, sheet, keep_doubts)
+    with reading(path) as found:
+        return read_path(found, options)
 
 
 @contextmanager
@@ -95,19 +88,19 @@ def is_delimited(path: Path) -> bool:
     return _suffix(path) not in (*_WORKBOOKS, *_PARQUET, *_UNKNOWN, ".arff", ".mds")
 
 
-def _reader_for(path: Path, options: FileOptions) -> Callable[[Path, FileOptions], pd.DataFrame]:
+def read_path(path: Path, options: FileOptions) -> pd.DataFrame:
     # Imported here, so that only those who read a format load its library.
     suffix = _suffix(path)
     if suffix in _WORKBOOKS:
         from mdswidget.table.files.workbook import read_workbook
 
-        return read_workbook
+        return read_workbook(path, options)
     if suffix == ".mds":
         raise ValueError("it is a saved map, not a table. Open it with mw.load.")
     if options.sheet is not None:
         raise ValueError("sheet is for Excel workbooks, and this file is none.")
     if suffix in _PARQUET:
-        return _read_parquet
+        return _read_parquet(path)
     if suffix in _UNKNOWN:
         raise ValueError(
             f"{suffix} is not among the formats CSV, TSV, ARFF, Excel and Parquet. "
@@ -116,13 +109,13 @@ def _reader_for(path: Path, options: FileOptions) -> Callable[[Path, FileOptions
     if suffix == ".arff":
         from mdswidget.table.files.arff import read_arff
 
-        return read_arff
+        return read_arff(path, options)
     from mdswidget.table.files.delimited import read_delimited
 
-    return read_delimited
+    return read_delimited(path, options)
 
 
-def _read_parquet(path: Path, _: FileOptions) -> pd.DataFrame:
+def _read_parquet(path: Path) -> pd.DataFrame:
     from pyarrow.dataset import dataset
 
     stored = dataset(path)

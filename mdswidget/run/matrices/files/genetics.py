@@ -67,7 +67,7 @@ def _of_records(records: list[str], pattern: re.Pattern[str]) -> Grid | None:
     growth = steps(lengths)
     if growth not in ({0}, {1}, {-1}) or size - max(lengths) not in (0, growth != {0}):
         return None
-    values = stacked([*rows, np.empty(size)], upper=growth == {-1})[:-1]
+    values = stacked(rows, upper=growth == {-1}, width=size)
     # The 1 of a name such as "Pop 1" would pass for a distance, and push the others along.
     if lacks_its_diagonal(values):
         return None
@@ -94,8 +94,7 @@ def read_mega(text: str) -> Grid:
         )
     lengths = np.arange(size)[:: -1 if upper else 1]
     rows = np.split(cells, np.cumsum(lengths)[:-1])
-    values = stacked([*rows, np.empty(size)], upper=upper)[:-1]
-    return Grid(values, ids.from_texts(names), declared=True)
+    return Grid(stacked(rows, upper=upper, width=size), ids.from_texts(names), declared=True)
 
 
 def plink_ids(path: Path) -> list[str] | None:
