@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from mdswidget._util.arrays import Floats, Rows
+from mdswidget._util.cached import once_each
 from mdswidget.analysis.cuts import DateCuts, DurationCuts, LevelCuts, NumberCuts
 from mdswidget.analysis.text import even_stops, texts
-from mdswidget.table import View
+from mdswidget.table import Column
 
 _BINS = 16
 _MOST_LABELS = 250
@@ -69,8 +70,9 @@ class Bins:
         return np.append(counts, tally.cells - tally.known).astype(np.float64)
 
 
-def binned(view: View, cells: pd.Series) -> Bins:
-    """`cells` are the column as it was given."""
+@once_each
+def binned(column: Column) -> Bins:
+    view, cells = column.view(), column.cells()
     values = view.values
     if view.is_date and isinstance(cells.dtype, pd.DatetimeTZDtype):
         # The view is in UTC, where a local midnight falls on another day or at an odd hour.

@@ -1,7 +1,7 @@
 """The questions that a map answers about itself, each as a pandas object. `Embedding` has them."""
 
 from collections.abc import Hashable
-from weakref import WeakKeyDictionary
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -9,20 +9,17 @@ import pandas as pd
 from mdswidget._util import limits
 from mdswidget._util.arrays import Floats, Rows
 from mdswidget._util.cached import cached
-from mdswidget.analysis import chance, errors, naming, neighbors, order, verdict
-from mdswidget.analysis.bins import Bins, binned
-from mdswidget.analysis.contrast import Contrast, contrast
-from mdswidget.analysis.relation import relation_in
-from mdswidget.analysis.segments import segments_of
+from mdswidget.analysis import errors, naming, neighbors, order
 from mdswidget.run.guides import supervisor
 from mdswidget.run.options import number
 from mdswidget.run.record import MapRecord
 from mdswidget.run.rows import flat_index, positions_of
 from mdswidget.table import Column
 
+if TYPE_CHECKING:
+    from mdswidget.analysis.contrast import Contrast
+
 _REFLECTION_PAIRS = 60_000
-# They do not depend on the map, so all the generations of a run share them.
-_bins: WeakKeyDictionary[Column, Bins] = WeakKeyDictionary()
 
 
 class Diagnostics(MapRecord):
@@ -198,6 +195,8 @@ class Diagnostics(MapRecord):
         >>> mw.embed(mw.datasets.load("penguins")).baseline()["shuffled"].tolist()
         [False, True, True, True, True, True, True]
         """
+        from mdswidget.analysis import chance
+
         stress, shuffled = chance.against_shuffles(self.problem), [False] + [True] * chance.SHUFFLES
         rows = min(self.problem.size, chance.SAMPLED_ROWS)
         return pd.DataFrame({"shuffled": shuffled, "stress": stress, "rows": rows})
@@ -219,6 +218,9 @@ class Diagnostics(MapRecord):
         >>> mw.embed(mw.datasets.load("penguins")).evidence()["relation"]
         'strong'
         """
+        from mdswidget.analysis.relation import relation_in
+        from mdswidget.analysis.segments import segments_of
+
         relation = relation_in(self.problem)
         pair, strength = relation.pairs[0] if relation and relation.pairs else (None, np.nan)
         segments = segments_of(self.problem)
@@ -247,6 +249,10 @@ class Diagnostics(MapRecord):
         >>> import mdswidget as mw
         >>> sentences = mw.embed(mw.datasets.load("penguins")).verdict()
         """
+        from mdswidget.analysis import chance, verdict
+        from mdswidget.analysis.relation import relation_in
+        from mdswidget.analysis.segments import segments_of
+
         is_heom = self.options.metric == "heom"
         focus = self.options.focus if self.options.can_focus else None
         count = min(neighbors.KEPT, self.problem.size - 1)
@@ -318,16 +324,16 @@ class Diagnostics(MapRecord):
         shares = {"selected": found.selected_shares, "rest": found.rest_shares}
         return pd.DataFrame(shares, index=found.labels)
 
-    def contrasts(self, positions: Rows) -> list[tuple[Column, Contrast]]:
+    def contrasts(self, positions: Rows) -> list[tuple[Column, "Contrast"]]:
         """`contrast` and `distribution` together, for rows given by position."""
         columns = self.problem.columns
         found = [(column, self._contrast(at, positions)) for at, column in enumerate(columns)]
         return sorted(found, key=lambda entry: (-entry[1].effect, entry[1].parts))
 
-    def _contrast(self, place: int, positions: Rows) -> Contrast:
+    def _contrast(self, place: int, positions: Rows) -> "Contrast":
+        from mdswidget.analysis.bins import binned
+        from mdswidget.analysis.contrast import contrast
+
         if not 0 < len(positions) < self.problem.size:
             raise ValueError("A contrast needs some rows selected and some left over.")
-        column = self.problem.columns[place]
-        if column not in _bins:
-            _bins[column] = binned(column.view(), self.problem.frame.iloc[:, place])
-        return contrast(_bins[column], positions)
+        return contrast(binned(self.problem.columns[place]), positions)

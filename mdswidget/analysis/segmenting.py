@@ -5,9 +5,6 @@ from typing import Any
 
 import pandas as pd
 
-from mdswidget.analysis import verdict
-from mdswidget.analysis.segments import segments_of
-from mdswidget.analysis.segments.profile import groups_in, profile_of
 from mdswidget.run.record import MapRecord
 from mdswidget.run.rows import by_some_rows
 
@@ -35,6 +32,8 @@ class Segmenting(MapRecord):
         >>> segments[152]
         'Gentoo · female · low bill_depth_mm'
         """
+        from mdswidget.analysis.segments import segments_of
+
         found = segments_of(self.problem, k).required()
         named = pd.Categorical.from_codes(found.codes.copy(), pd.Index(found.names))
         return pd.Series(named, index=self.problem.frame.index, name="segment")
@@ -61,6 +60,8 @@ class Segmenting(MapRecord):
         >>> result.profile("species")["body_mass_g"].to_dict()
         {'Adelie': 3700.0, 'Chinstrap': 3700.0, 'Gentoo': 5000.0}
         """
+        from mdswidget.analysis.segments.profile import groups_in, profile_of
+
         problem = self.problem
         if groups is None:
             groups = self.segments()
@@ -92,4 +93,7 @@ class Segmenting(MapRecord):
         >>> mw.embed(mw.datasets.load("penguins"), label="species").headline()
         '10 clear segments, set apart mainly by island and sex.'
         """
+        from mdswidget.analysis import verdict
+        from mdswidget.analysis.segments import segments_of
+
         return verdict.headline(segments_of(self.problem))

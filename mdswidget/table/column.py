@@ -99,11 +99,15 @@ class Column:
             setting,
         )
 
+    def cells(self) -> pd.Series:
+        """As they were given."""
+        return self._source.series()
+
     def under(self, setting: Setting) -> "Column":
         """This column under another setting, or itself if nothing changes."""
         if setting == self._setting:
             return self
-        return Column.read(self._source, setting, self._source.series())
+        return Column.read(self._source, setting, self.cells())
 
     def of_rows(self, frame: pd.DataFrame, rows: Rows) -> tuple["Column", object]:
         """The column of a `frame` of some of its rows, and the kind that keeps it read alike.
@@ -122,7 +126,7 @@ class Column:
     def _is_read_as(self, part: "Column", rows: Rows) -> bool:
         if self.kind != "ignore" and np.isnan(self.values[rows]).all():
             return True
-        if part.kind == self.kind == "numeric" and self._source.series().dtype.kind == "O":
+        if part.kind == self.kind == "numeric" and self.cells().dtype.kind == "O":
             return np.array_equal(part.view().values, self.view().values[rows], equal_nan=True)
         return part.kind == self.kind and (self.kind != "ordinal" or part.levels == self.levels)
 
@@ -174,7 +178,7 @@ class Column:
         Their logarithm is that of 1 + x, so that 0 stays 0 and all columns are treated alike.
         """
         assert isinstance(self._encoder, NumericEncoder)
-        cells = self._source.series() if cells is None else cells
+        cells = self.cells() if cells is None else cells
         values = self._encoder.numbers(self.name, cells).natural()
         return signed_log(values) if self.scale == "log" else values
 
@@ -197,7 +201,7 @@ class Column:
             reading.levels,
             is_date,
             natural.unit == "duration",
-            is_date and _has_zone(self._source.series()),
+            is_date and _has_zone(self.cells()),
             reading.scale,
             None if reading.scale == "linear" else reading.values,
         )

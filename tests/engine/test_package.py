@@ -52,16 +52,18 @@ def test_no_module_shares_a_name_with_a_public_function():
     assert not {path.stem for path in PACKAGE.glob("*.py")} & set(mw.__all__)
 
 
-def test_importing_and_mapping_load_no_altair_jupyter_or_scikit_learn():
+def test_importing_and_mapping_load_only_what_they_need():
     code = """
 import sys
 import mdswidget as mw
 mw.embed(mw.datasets.load("penguins"), progress=False)
-print(*{name.partition(".")[0] for name in sys.modules})
+print(*sys.modules)
 """
     loaded = set(output_of(code).split())
     assert "numba" in loaded
     assert not loaded & {"altair", "anywidget", "ipywidgets", "IPython", "sklearn", "dask"}
+    larger = ["chance", "contrast", "directions", "outliers", "relation", "segments", "separation"]
+    assert not loaded & {f"mdswidget.analysis.{name}" for name in larger}
 
 
 def test_kernels_run_with_nowhere_to_cache_them(tmp_path):
