@@ -3,5 +3,5 @@
 from concurrent.futures import ThreadPoolExecutor
 
 # Searches and pictures take their turn on one, so that a tooltip need not wait behind them.
-PATIENT = ThreadPoolExecutor(1, "mdswidget-pool")
-PROMPT = ThreadPoolExecutor(2, "mdswidget-pool")
+SLOW_POOL = ThreadPoolExecutor(1, "mdswidget-background")
+QUICK_POOL = ThreadPoolExecutor(2, "mdswidget-background")

@@ -8,7 +8,7 @@ from mdswidget.export.bundle import encode
 from mdswidget.export.protocol import COMMANDS, QUESTIONS, Message, Reply, Request
 from mdswidget.widget import commands, findings  # noqa: F401 (they add to the handlers)
 from mdswidget.widget.answers import Answers
-from mdswidget.widget.background import PATIENT, PROMPT
+from mdswidget.widget.background import QUICK_POOL, SLOW_POOL
 from mdswidget.widget.session import Session
 
 Send = Callable[[Reply, list[bytes]], None]
@@ -49,7 +49,7 @@ def receive(session: Session, draw: Callable[[], None], send: Send, message: Mes
                 QUESTIONS[message["name"]], Answers.of(session), **message["arguments"]
             )
             work = cancellable(player.viewers.all_left)(partial(reply, send, message["id"], answer))
-            (PATIENT if message["name"] in _SLOW else PROMPT).submit(work)
+            (SLOW_POOL if message["name"] in _SLOW else QUICK_POOL).submit(work)
         player.lock.notify_all()
 
 

@@ -155,7 +155,7 @@ class Player:
             self.shown = self.timeline.latest(number) or self.shown
             mode = Mode.RESTING if self.shown else Mode.SEEKING
             self.state = RunState(mode, self.shown.number if self.shown else 0)
-        self.viewers.views.clear()
+        self.viewers.leave(*self.viewers.views)
         self.sleep()
 
     def settled(self) -> Generation:

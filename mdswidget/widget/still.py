@@ -20,7 +20,7 @@ from mdswidget.charts.colours import Colouring
 from mdswidget.charts.extent import Extent
 from mdswidget.measure.fit import is_sampled
 from mdswidget.widget.answers import Answers
-from mdswidget.widget.background import PATIENT
+from mdswidget.widget.background import SLOW_POOL
 from mdswidget.widget.model import Model
 from mdswidget.widget.session import Session
 
@@ -101,7 +101,7 @@ class Still:
 
     def _on_time(self) -> None:
         with suppress(RuntimeError):  # The process is ending.
-            PATIENT.submit(self._redraw, threading.current_thread()).result()
+            SLOW_POOL.submit(self._redraw, threading.current_thread()).result()
 
     def _redraw(self, timer: threading.Thread) -> None:
         """Pictures are drawn on one thread, so a slow one cannot land on a newer one."""

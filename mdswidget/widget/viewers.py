@@ -52,8 +52,8 @@ class Viewers:
         if self.awaited:
             self._expected_until = time.monotonic() + _LOADING_SECONDS
 
-    def leave(self, view: str) -> None:
-        self.views.discard(view)
+    def leave(self, *views: str) -> None:
+        self.views.difference_update(views)
         if not self.views:
             self.all_left.set()
             self.all_left = threading.Event()

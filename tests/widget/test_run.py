@@ -4,6 +4,7 @@ import _thread
 import gc
 import random
 import threading
+import time
 
 import ipywidgets
 import numpy as np
@@ -11,6 +12,8 @@ import pandas as pd
 import pytest
 
 import mdswidget as mw
+from mdswidget._util.threads import check_cancelled
+from mdswidget.export.protocol import QUESTIONS
 from mdswidget.run.options import DEFAULTS
 from mdswidget.search.agp import Agp
 from tests.widget.viewer import wait_until, widget_threads
@@ -167,6 +170,28 @@ def test_closing_stops_the_run_and_keeps_the_map_so_far(opened, penguins):
     assert np.isfinite(widget.result.stress)
     with pytest.raises(RuntimeError, match="closed"):
         widget.run()
+
+
+@pytest.mark.parametrize("question", ["verdict", "shepard"])
+@pytest.mark.parametrize("closed", [True, False])
+def test_an_answer_that_nobody_waits_for_is_called_off(
+    viewed, penguins, monkeypatch, question, closed
+):
+    def slow(_):
+        begun.set()
+        for _ in range(1_000):
+            check_cancelled()
+            time.sleep(0.01)
+
+    begun = threading.Event()
+    monkeypatch.setitem(QUESTIONS, question, slow)
+    widget, viewer = viewed(penguins.head(30))
+    viewer.at_rest()
+    viewer.send(type="ask", id=0, name=question, arguments={})
+    assert begun.wait(10)
+    assert widget_threads()
+    widget.close() if closed else viewer.send(type="leave", view="one")
+    wait_until(lambda: not widget_threads(), seconds=5)
 
 
 def test_a_widget_whose_view_has_gone_sleeps_until_it_is_needed(viewed, penguins):

@@ -3,6 +3,7 @@
 import base64
 import itertools
 import json
+import sys
 import threading
 import time
 
@@ -17,8 +18,14 @@ def wait_until(condition, seconds=60):
 
 
 def widget_threads():
-    names = (thread.name for thread in threading.enumerate())
-    return [name for name in names if name.startswith("mdswidget-") and "pool" not in name]
+    """A widget's own threads, and those of the shared background that are at work."""
+    frames = sys._current_frames()
+
+    def is_idle(thread):
+        return thread.ident in frames and frames[thread.ident].f_code.co_name == "_worker"
+
+    ours = (thread for thread in threading.enumerate() if thread.name.startswith("mdswidget-"))
+    return [one.name for one in ours if one.name != "mdswidget-pool" and not is_idle(one)]
 
 
 def floats(buffer):
