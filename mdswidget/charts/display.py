@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from mdswidget._util.arrays import Mask, Points
 from mdswidget.analysis.text import text
 from mdswidget.charts import disclosure
 from mdswidget.charts.colours import Colouring
@@ -30,9 +29,10 @@ _OVERSAMPLING = 3
 _MOST_NOTES = 6
 
 
-def picture(points: Points, colouring: Colouring, hollow: Mask, extent: Extent) -> bytes:
+def picture(result: MapRecord, colouring: Colouring, extent: Extent | None = None) -> bytes:
     """A PNG on a clear ground. Rows go in random order, so that no colour covers the rest."""
-    side = SIDE * _OVERSAMPLING
+    points, hollow = result.points, result.problem.distances.missing_cells > 0
+    side, extent = SIDE * _OVERSAMPLING, extent or Extent.of(points)
     order = np.random.default_rng(0).permutation(len(points))
     across, up = extent.cells(points[order], side)
     centres, codes, hollow = (side - 1 - up) * side + across, colouring.codes[order], hollow[order]
@@ -92,21 +92,29 @@ def markup(words: str) -> str:
 def legend(colouring: Colouring) -> str:
     if not colouring.title:
         return ""
-    shown = [0, colouring.ramp // 2] * bool(colouring.ramp)
-    shown += range(max(colouring.ramp - 1, 0), len(colouring.labels))
+    ramp, used = colouring.ramp, np.flatnonzero(np.bincount(colouring.codes))
     entries = (
         f'<span style="color:{colouring.colours[code]}">●</span>&nbsp;'
         + markup(colouring.labels[code])
-        for code in shown
-        if colouring.labels[code]  # A widget's colour that no row on the map has
+        for code in [*[0, ramp // 2, ramp - 1] * bool(ramp), *used[used >= ramp]]
     )
     return f"<b>{markup(colouring.title)}</b> &nbsp;{' &nbsp; '.join(entries)}"
+
+
+def stress_text(result: MapRecord) -> str:
+    return f"STRESS {'≈ ' * result.stress_is_estimate}{result.stress:.4f}"
+
+
+def fit_texts(result: MapRecord) -> list[str]:
+    """What an ordinal map minimised, and then the STRESS."""
+    ordinal = [f"Ordinal, stress-1 {result.fitness:.4f}"] if result.options.is_ordinal else []
+    return [*ordinal, stress_text(result)]
 
 
 def score_lines(scores: Any, result: MapRecord) -> list[str]:
     """One method's line of a comparison, for the caption of its map."""
     return [
-        f"STRESS {scores['stress']:.4f}, {scores['seconds']:.2g} s",
+        f"{stress_text(result)}, {scores['seconds']:.2g} s",
         f"{100 * scores['neighbors_kept']:.0f} % of neighbours kept",
         *["made with the label"] * result.options.is_supervised,
     ]
@@ -132,53 +140,49 @@ def summary(problem: Problem) -> list[str]:
     return facts
 
 
-def _image(result: MapRecord, hollow: Mask) -> tuple[Colouring, bytes, str]:
+def _image(result: MapRecord) -> tuple[Colouring, bytes, str]:
     """The colours, the bare PNG, and the tag that shows it with the names of clear segments."""
-    problem, points = result.problem, result.points
+    problem = result.problem
     width = len(problem.table.used)
     quick = width <= _SEGMENTED_COLUMNS and problem.size * width <= _SEGMENTED_CELLS
     figure = checked_figure(result, None, False, None, {"segments": None if quick else False})
     description = f"A map of {problem.size:,} rows"
     if not figure.segments:
-        png = picture(points, figure.colouring, hollow, Extent.of(points))
+        png = picture(result, figure.colouring)
         return figure.colouring, png, image_tag(png, description)
     side = _SIDE_WITH_NAMES
-    drawing = drawing_of(replace(figure, size=Size(side, side)), points, 4)
-    png = picture(points, figure.colouring, hollow, drawing.viewport.square())
+    drawing = drawing_of(replace(figure, size=Size(side, side)), result.points, 4)
+    png = picture(result, figure.colouring, drawing.viewport.square())
     description += f", in the segments {'; '.join(figure.segments.names)}"
     return figure.colouring, png, image_tag(_captioned(png, drawing), description, side, "svg+xml")
 
 
-def beside(image: str, lines: list[str]) -> str:
-    """HTML of a picture, with the lines that are not empty next to it."""
+def described(
+    result: MapRecord, colouring: Colouring, png: bytes, image: str, notes: list[str]
+) -> dict[str, Any]:
+    """The tag of a map's picture beside all that it takes to read it, and the PNG alone."""
+    problem = result.problem
+    lines = [
+        *(f"<b>{fit}</b>" for fit in fit_texts(result)),
+        " · ".join(summary(problem)),
+        *(f"<b>Supervised</b>: {markup(note)}" for note in supervision_notes(result)),
+        legend(colouring),
+        "○ has missing cells" * bool(problem.distances.missing_cells.any()),
+        *(f"<small>{markup(note)}</small>" for note in notes),
+    ]
     words = "<br>".join(filter(None, lines))
-    return (
+    html = (
         '<div style="display:flex;flex-wrap:wrap;gap:20px;align-items:center">'
         f'{image}<div style="flex:1 1 240px;line-height:1.7">{words}</div></div>'
     )
+    return {"text/html": html, "image/png": base64.b64encode(png).decode()}
 
 
 def mimebundle(result: MapRecord) -> dict[str, Any]:
     problem = result.problem
-    hollow = problem.distances.missing_cells > 0
-    colouring, png, image = _image(result, hollow)
-    notes = list(problem.notes)
     # Notes that offer a remedy matter most.
     noted = sorted((c for c in problem.columns if c.note), key=lambda column: not column.remedies)
-    notes += [f"{text(column.name)}: {column.note}" for column in noted]
+    notes = [*problem.notes, *(f"{text(column.name)}: {column.note}" for column in noted)]
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES - 1 :] = [f"{len(notes) - _MOST_NOTES + 1} more notes are in .columns."]
-    lines = [
-        f"<b>Ordinal, stress-1 {result.fitness:.4f}</b>" if result.options.is_ordinal else "",
-        f"<b>STRESS {'≈ ' * result.stress_is_estimate}{result.stress:.4f}</b>",
-        " · ".join(summary(problem)),
-        *(f"<b>Supervised</b>: {markup(note)}" for note in supervision_notes(result)),
-        legend(colouring),
-        "○ has missing cells" * bool(hollow.any()),
-        *(f"<small>{markup(note)}</small>" for note in notes),
-    ]
-    return {
-        "text/html": beside(image, lines),
-        "image/png": base64.b64encode(png).decode(),
-        "text/plain": repr(result),
-    }
+    return {**described(result, *_image(result), notes), "text/plain": repr(result)}

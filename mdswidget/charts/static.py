@@ -12,7 +12,7 @@ from mdswidget._util import limits
 from mdswidget._util.arrays import Points
 from mdswidget.charts import colours, disclosure, vega
 from mdswidget.charts.colours import GIVEN, SEGMENTS, Colouring
-from mdswidget.charts.display import score_lines, supervision_notes
+from mdswidget.charts.display import fit_texts, score_lines, supervision_notes
 from mdswidget.charts.drawing import drawing_of
 from mdswidget.charts.extent import Extent, Viewport
 from mdswidget.charts.figure import Figure
@@ -103,9 +103,7 @@ def map_chart(result: MapRecord, figure: Figure) -> alt.Chart | alt.LayerChart:
             data.assign(x=points.real, y=points.imag), figure.colouring, drawing.viewport
         )
         notes += ["hollow points have missing cells"] * bool(data["incomplete"].any())
-    stress = f"STRESS {'≈ ' * result.stress_is_estimate}{result.stress:.4f}"
-    if result.options.is_ordinal:
-        stress = f"Ordinal, stress-1 {result.fitness:.4f}"
+    stress = fit_texts(result)[0]
     title, notes = (stress, notes) if figure.title is None else (figure.title, [stress, *notes])
     # Supervision, and what found no room, are said even in a figure that is to have no title.
     notes = [*(notes if title else []), *supervision_notes(result), *drawing.notes]

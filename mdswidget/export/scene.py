@@ -28,7 +28,7 @@ from mdswidget.export.protocol import (
     TableInfo,
     View,
 )
-from mdswidget.measure.fit import EXACT_ROWS
+from mdswidget.measure.fit import is_sampled
 from mdswidget.run.guides import supervisor
 from mdswidget.run.options import Options
 from mdswidget.run.problem import Problem
@@ -72,7 +72,7 @@ def pack_points(points: Points) -> bytes:
 
 
 def pack_map(problem: Problem, options: Options, points: Points, stress: float) -> MapData:
-    unit, estimate = problem.distances.unit, problem.size > EXACT_ROWS
+    unit, estimate = problem.distances.unit, is_sampled(problem.distances)
     label = supervisor(options, problem)
     return {
         "xy": pack_points(points / unit),

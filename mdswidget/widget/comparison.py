@@ -10,7 +10,6 @@ from IPython.display import publish_display_data
 
 from mdswidget._util.hosts import Host, current_host
 from mdswidget.charts import colours, display
-from mdswidget.charts.extent import Extent
 from mdswidget.export.protocol import Message, Rival
 from mdswidget.export.scene import BLANK_VIEW, Scene, pack_map
 from mdswidget.run.record import MapRecord
@@ -68,12 +67,11 @@ class ComparisonView(Model):
 def _pictures(scores: pd.DataFrame, results: Results) -> str:
     figures = []
     first = next(iter(results.values()))
-    colouring, hollow = colours.named(first, None), first.problem.distances.missing_cells > 0
+    colouring = colours.named(first, None)
     for name, line in scores.iterrows():
         body = display.markup(line["error"])
         if name in results:
-            points = results[name].points
-            png = display.picture(points, colouring, hollow, Extent.of(points))
+            png = display.picture(results[name], colouring)
             body = f"<small>{'<br>'.join(display.score_lines(line, results[name]))}</small><br>"
             body += display.image_tag(png, f"The map by {name}", _PICTURE_WIDTH)
         style = f"display:inline-block;vertical-align:top;width:{_PICTURE_WIDTH}px;margin:4px"

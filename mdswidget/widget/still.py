@@ -4,21 +4,16 @@ JupyterLab prefers a widget to any picture in the same output, even when the wid
 So the picture is an output of its own, which js/src/loader.ts hides while the widget is live.
 """
 
-import base64
 import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
 from IPython.display import publish_display_data
 
 from mdswidget._util.hosts import Host, current_host
 from mdswidget.charts import display
-from mdswidget.charts.colours import Colouring
-from mdswidget.charts.extent import Extent
-from mdswidget.measure.fit import is_sampled
 from mdswidget.widget.answers import Answers
 from mdswidget.widget.background import SLOW_POOL
 from mdswidget.widget.model import Model
@@ -128,28 +123,14 @@ class Still:
             if generation is None:
                 return captioned(display.markup(str(state.error or "")))
             answers, view = Answers.of(session, generation), session.work.view
-        problem, (points, stress) = generation.problem, generation.snapshot()
-        turn = np.exp(1j * np.radians(view["rotation"]))
-        points = (-points.conj() if view["flipped"] else points) * turn
-        sent = answers.colouring(view["colour"])
-        codes = np.frombuffer(sent["codes"], np.uint8)
-        colouring = Colouring(sent["title"], codes, sent["colours"], sent["labels"], sent["ramp"])
-        hollow = problem.distances.missing_cells > 0
-        png = display.picture(points, colouring, hollow, Extent.of(points))
-        score = f"STRESS {'≈ ' * is_sampled(problem.distances)}{stress:.4f}"
-        stage = f"unfinished, at generation {generation.number:,}" * bool(generation.remaining)
-        lines = [
-            f"<b>{score}</b> {stage}",
-            " · ".join(display.summary(problem)),
-            display.legend(colouring),
-            "○ has missing cells" * bool(hollow.any()),
-            f"<small>{_HINT}</small>",
-        ]
-        image = display.image_tag(png, f"A map of {problem.size:,} rows")
+        result = answers.result
+        colouring = answers.scene.coloured(view["colour"], result)
+        png = display.picture(result, colouring)
+        image = display.image_tag(png, f"A map of {result.problem.size:,} rows")
+        stage = [f"unfinished, at generation {generation.number:,}"] * bool(generation.remaining)
         return {
-            "text/html": display.beside(image, lines),
-            "image/png": base64.b64encode(png).decode(),
-            "text/plain": f"{score} {stage}".strip(),
+            **display.described(result, colouring, png, image, [*stage, _HINT]),
+            "text/plain": " ".join([*display.fit_texts(result), *stage]),
         }
 
     def remove(self) -> None:

@@ -12,7 +12,6 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from mdswidget.charts import colours, display
-from mdswidget.charts.extent import Extent
 from tests.browser.checks import PENGUINS
 from tests.browser.lab import IMPORTS, offline_page, own_places, write_notebook
 
@@ -26,8 +25,7 @@ def pixels(png):
 def assert_pictured(cell, result, color=None):
     """Exactly one output of the cell is a picture, and it is of this map."""
     (png,) = (o.data["image/png"] for o in cell.outputs if "image/png" in o.get("data", ()))
-    hollow, points = result.problem.distances.missing_cells > 0, result.points
-    wanted = display.picture(points, colours.named(result, color), hollow, Extent.of(points))
+    wanted = display.picture(result, colours.named(result, color))
     assert np.array_equal(pixels(base64.b64decode(png)), pixels(wanted))
 
 

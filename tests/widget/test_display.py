@@ -5,10 +5,13 @@ import sys
 from types import SimpleNamespace
 
 import altair as alt
+import numpy as np
 import pytest
+from scipy.spatial.distance import pdist, squareform
 
 import mdswidget as mw
 from mdswidget._util import hosts
+from mdswidget.measure import fit
 from mdswidget.widget import still
 from tests.widget.viewer import wait_until
 
@@ -60,6 +63,35 @@ def test_a_report_waits_for_the_map_and_keeps_labels_as_text(outputs, opened, pe
     _, picture = outputs
     assert picture.data["text/plain"] == f"STRESS {widget.result.stress:.4f}"
     assert "&lt;b&gt;<span>$</span>x" in picture.data["text/html"]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [({"method": "smds"}, "sex was used to make this map"), ({"fitness": "ordinal"}, "stress-1")],
+)
+def test_the_picture_says_how_the_map_was_made(outputs, opened, penguins, options, words):
+    outputs.request = {"allow_stdin": False}
+    opened(penguins[::8], label="sex", **options)._ipython_display_()
+    assert words in outputs[-1].data["text/html"]
+
+
+@pytest.mark.parametrize("unknown", [False, True])
+def test_every_view_marks_an_estimate_and_only_that(outputs, opened, monkeypatch, unknown):
+    monkeypatch.setattr(fit, "EXACT_ROWS", 1_100)
+    outputs.request = {"allow_stdin": False}
+    matrix = squareform(pdist(np.random.default_rng(0).random((1_200, 3))))
+    if unknown:
+        matrix[0, 1] = matrix[1, 0] = np.nan
+    widget = opened(matrix, metric="precomputed", generations=1)
+    widget._ipython_display_()
+    comparison = mw.compare(matrix, ["agp"], metric="precomputed", generations=1)
+    captions = [
+        outputs[-1].data["text/html"],
+        comparison._repr_mimebundle_()["text/html"],
+        *(str(shown.chart().to_dict()) for shown in (widget.result, comparison)),
+    ]
+    assert widget._frame["estimate"] is not unknown
+    assert ["STRESS ≈" in caption for caption in captions] == [not unknown] * 4
 
 
 def test_colab_gets_the_address_of_its_widget_manager(outputs, opened, penguins, monkeypatch):
