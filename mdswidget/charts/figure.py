@@ -10,7 +10,7 @@ import pandas as pd
 from mdswidget._util import limits
 from mdswidget._util.arrays import Rows
 from mdswidget.analysis.segments import MOST_SEGMENTS, segments_of
-from mdswidget.analysis.text import LONGEST_LABEL, cell_texts, text, texts
+from mdswidget.analysis.text import LONGEST_CELL, LONGEST_LABEL, cell_texts, text, texts
 from mdswidget.charts import colours, disclosure, overlays
 from mdswidget.charts.colours import GIVEN, SEGMENTS, Colouring, Shown
 from mdswidget.charts.groups import Groups
@@ -60,13 +60,8 @@ class Figure:
     @property
     def point_names(self) -> list[str]:
         """A text for each row, which is empty for a missing one; or none at all."""
-        frame = self.problem.frame
-        if (at := self.name_column) is not None:
-            cells = cell_texts(self.problem.columns[at], frame.iloc[:, at], np.arange(len(frame)))
-            return texts((cell or "" for cell in cells), LONGEST_LABEL)
-        if isinstance(self.names, pd.Series):
-            return texts(self.names.astype(object).where(self.names.notna(), ""), LONGEST_LABEL)
-        return texts(frame.index, LONGEST_LABEL) if self.names else []
+        rows = np.arange(self.problem.size)
+        return point_names(self.problem, self.names, rows, LONGEST_LABEL) if self.has_names else []
 
     @property
     def outlines_are_named(self) -> bool:
@@ -75,6 +70,18 @@ class Figure:
         if self.colouring.title and not self.colouring.ramp:
             told.append(self.colouring.codes)
         return self.outlines is None or any(map(self.outlines.are_told_by, told))
+
+
+def point_names(problem: Problem, names: Any, rows: Rows, longest: int = LONGEST_CELL) -> list[str]:
+    """Some rows' texts in a column, a Series or, for True, the index. A missing one is empty."""
+    if names is True:
+        return texts(problem.frame.index[rows].tolist(), longest)
+    if isinstance(names, pd.Series):
+        some = names.iloc[rows]
+        return texts(some.astype(object).where(some.notna(), ""), longest)
+    at = problem.position_of(names)
+    cells = cell_texts(problem.columns[at], problem.frame.iloc[:, at], rows)
+    return texts((cell or "" for cell in cells), longest)
 
 
 def checked_figure(
@@ -157,8 +164,8 @@ def _arrows(result: MapRecord, wanted: object, colour: int | str | None) -> list
     if wanted is None or wanted is False:
         return []
     if wanted is True:
-        shown = [*problem.labels, *([colour] if isinstance(colour, int) else [])]
-        positions = sorted({*disclosure.measured(problem), *shown})
+        coloured = [colour] if isinstance(colour, int) else []
+        positions = sorted({*disclosure.measured(problem), *problem.labels, *coloured})
         if not positions:
             raise ValueError("arrows needs columns, and these distances came with none as label.")
         return overlays.arrows(problem, result.points, positions)

@@ -161,7 +161,7 @@ class Data(TypedDict):
     naming: Key  # A column, "index", "given" or None
     colourings: dict[str, Colouring]
     axes: dict[str, AxisData]
-    groups: list[tuple[str, int]]  # Each one's name and size
+    groups: list[tuple[str, int]]  # Each one's name, and how many of its rows are on the map
     rows: RowTexts | None
     names: list[str] | None
     segmentCount: int | None  # If the user chose it

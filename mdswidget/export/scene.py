@@ -14,6 +14,7 @@ from mdswidget.analysis.segments import Segments, segments_of
 from mdswidget.analysis.text import LONGEST_CELL, cell_texts, distinct_texts, text, texts, unit_of
 from mdswidget.charts import colours, disclosure
 from mdswidget.charts.display import summary
+from mdswidget.charts.figure import point_names
 from mdswidget.charts.groups import Groups
 from mdswidget.export.protocol import (
     AxisData,
@@ -256,10 +257,8 @@ class Scene:
         wanted = range(len(columns)) if only is None else only
         cells = [cell_texts(columns[at], frame.iloc[:, at], positions) for at in wanted]
         is_held = only is None or naming_column(self._whole) in only
-        return {
-            "index": (self.row_names if is_held else self.index_texts)(positions),
-            "cells": cells,
-        }
+        index = self.row_names(positions) if is_held else point_names(self.problem, True, positions)
+        return {"index": index, "cells": cells}
 
     @property
     def _whole(self) -> Problem:
@@ -268,9 +267,6 @@ class Scene:
     def row_names(self, positions: Rows) -> list[str]:
         """What rows go by: their identifier, if the table has one, and else the index."""
         return row_names(self._whole, self.outer[1][positions] if self.outer else positions)
-
-    def index_texts(self, positions: Rows) -> list[str]:
-        return texts(self.problem.frame.index[positions].tolist())
 
     @property
     def naming(self) -> Key:
@@ -283,15 +279,9 @@ class Scene:
         return "given" if isinstance(names, pd.Series) else self.problem.position_of(names)
 
     def name_texts(self, positions: Rows) -> list[str]:
-        naming = self.naming
-        if isinstance(naming, int):
-            cells = self.problem.frame.iloc[:, naming]
-            return [
-                cell or "" for cell in cell_texts(self.problem.columns[naming], cells, positions)
-            ]
-        if isinstance(self.names, pd.Series):
-            return texts(self.names.iloc[positions].tolist())
-        return self.index_texts(positions) if naming else self.row_names(positions)
+        if self.naming is None:
+            return self.row_names(positions)
+        return point_names(self.problem, True if self.names is None else self.names, positions)
 
     def data(self, view: View) -> Data:
         """What the view shows, and of a small table all that it could come to show."""
@@ -308,11 +298,15 @@ class Scene:
                 for key in {*colour_keys, view["colour"]} - {*_PASSING_COLOURS}
             },
             "axes": {str(at): self.axis(at) for at in (every if whole else shown_axes)},
-            "groups": [],
+            "groups": [] if self.groups is None else _sizes(self.groups),
             "segmentCount": self.segment_count,
             "rows": self.rows(rows) if whole else None,
             "names": self.name_texts(rows) if whole and self.naming is not None else None,
         }
+
+
+def _sizes(groups: pd.Series) -> list[tuple[str, int]]:
+    return [(str(name), size) for name, size in groups.value_counts(sort=False).items()]
 
 
 def _reading(column: Column, share: float) -> Reading:

@@ -57,8 +57,7 @@ class Screen:
         renamed = then is None or work.names is not then.names or work.groups is not then.groups
         recut = then is None or work.segment_count != then.segment_count
         if other_rows or renamed or recut or (problem and _reread(problem, scene.problem)):
-            groups = [(name, len(rows)) for name, rows in work.groups.items()]
-            state["_data"] = {**scene.data(work.view), "groups": groups}
+            state["_data"] = scene.data(work.view)
         if other_rows or (then and work.selected is not then.selected):
             mask = work.mask(len(self._session.table.frame))
             state["_selection"] = {"bits": bits(mask), "origin": self._session.selected_by}

@@ -53,6 +53,8 @@ def turned(result: Embedding, view: View) -> Embedding:
 
 
 def checked_names(names: Any, index: pd.Index) -> Names:
+    if isinstance(names, np.bool_):
+        return bool(names)
     several = pd.api.types.is_list_like(names) and not isinstance(names, tuple)
     return by_row(names, index, "names") if several else names
 

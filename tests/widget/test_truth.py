@@ -170,3 +170,22 @@ def test_group_size_is_offered_only_where_there_are_groups(opened, first_pair, o
     widget = opened(distances, metric="precomputed", method="agpg", autorun=False)
     applies = {field["option"]: field["applies"] for field in widget._controls["fields"]}
     assert applies["group_size"] == offered
+
+
+def test_a_group_counts_its_rows_on_the_map(opened, penguins):
+    widget = opened(penguins.head(30), autorun=False)
+    widget.groups = ["small"] * 5 + ["large"] * 25
+    widget.select(range(8))
+    widget.drop_selected()
+    assert widget._data["groups"] == [("large", 22), ("small", 0)]
+    widget.undo()
+    assert widget._data["groups"] == [("large", 25), ("small", 5)]
+
+
+@pytest.mark.parametrize(
+    ("names", "wanted"),
+    [(["a", None, np.nan, "d"], ["a", "", "", "d"]), (np.True_, ["0", "1", "2", "3"])],
+)
+def test_points_are_named_as_in_a_chart(opened, names, wanted):
+    widget = opened(pd.DataFrame({"x": [0.5, 1.5, 4, 9]}), names=names, autorun=False)
+    assert widget._data["names"] == wanted
