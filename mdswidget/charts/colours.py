@@ -167,18 +167,10 @@ def of_missing_cells(problem: Problem) -> Colouring:
 
 
 def of_errors(result: MapRecord) -> Colouring:
-    return of_view(
-        "error",
-        View(
-            "numeric",
-            np.asarray(
-                point_stress(
-                    result.problem.distances, result.points, ordinal=result.options.is_ordinal
-                ),
-                float,
-            ),
-        ),
+    errors = point_stress(
+        result.problem.distances, result.points, ordinal=result.options.is_ordinal
     )
+    return of_view("error", View("numeric", np.asarray(errors, float)))
 
 
 def of_unusual(problem: Problem) -> Colouring:

@@ -64,7 +64,7 @@ def dismiss(session: Session) -> None:
 
 @COMMANDS.add
 def select(session: Session, size: int, origin: str, bits: str, back: bool = False) -> None:
-    mapped = session.work.mapped(len(session.table.frame))
+    mapped = session.mapped
     if size == len(mapped):
         mask = np.unpackbits(
             np.frombuffer(b64decode(bits), np.uint8), count=size, bitorder="little"
@@ -97,18 +97,15 @@ def split(session: Session, count: int | None) -> None:
 
 @COMMANDS.add
 def segment(session: Session, code: int) -> None:
-    mapped = session.work.mapped(len(session.table.frame))
-    selecting.select(session, mapped[session.scene.segments.codes == code])
+    selecting.select(session, session.mapped[session.scene.segments.codes == code])
 
 
 @COMMANDS.add
 def adopt(session: Session) -> None:
     """Make the segments the user's own groups. Rows that are in a group already stay there."""
-    found, work = session.scene.segments, session.work
-    adopted = groups.from_codes(
-        found.codes, list(found.names), work.mapped(len(session.table.frame))
-    )
-    for name, rows in work.groups.items():
+    found = session.scene.segments
+    adopted = groups.from_codes(found.codes, list(found.names), session.mapped)
+    for name, rows in session.work.groups.items():
         adopted = groups.joined(adopted, name, rows)
     selecting.regroup(session, adopted)
     session.set_view({"colour": GROUPS})

@@ -17,7 +17,7 @@ from mdswidget.widget.work import NO_ROWS
 @COMMANDS.add
 def narrow(session: Session, keep: bool) -> None:
     """Map only the selected rows, or only the others."""
-    mapped = session.work.mapped(len(session.table.frame))
+    mapped = session.mapped
     kept = np.flatnonzero(np.isin(mapped, chosen(session), invert=not keep))
     rows = mapped[kept]
     if len(rows) == len(mapped):

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mdswidget._util.arrays import Rows
 from mdswidget.analysis.segments import MOST_SEGMENTS, segments_of
 from mdswidget.export.protocol import COMMANDS
 from mdswidget.export.scene import Names, Scene
@@ -86,6 +87,11 @@ class Session:
             outer = None if work.rows is None else (self.of_all_rows.problem, work.rows)
             self._scene = key, Scene(problem, names, groups, outer, work.segment_count)
         return self._scene[1]
+
+    @property
+    def mapped(self) -> Rows:
+        """Where the rows on the map stand in the whole table."""
+        return self.work.mapped(len(self.table.frame))
 
     @property
     def of_all_rows(self) -> Setup:
