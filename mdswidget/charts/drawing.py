@@ -122,15 +122,15 @@ class _Pen:
         self.sheet.release()
         style = Style(_SMALL * self.font, _ARROW, plate=0.8)
         written = [
-            self._write(arrow.text, style, np.array([spot]), way=way)
-            for arrow, (spot, way) in zip(figure.arrows, ends, strict=True)
+            self._write(arrow.text, style, np.array([anchor]), way=way)
+            for arrow, (anchor, way) in zip(figure.arrows, ends, strict=True)
         ]
         self._note(written, "arrows' names")
         if figure.outlines and not figure.outlines_are_named:
             self._name_outlines(figure.outlines, outlines)
 
     def _draw_arrow(self, arrow: overlays.Arrow) -> tuple[complex, complex]:
-        """Gives the spot for its text, and the side on which that belongs."""
+        """Gives the anchor for its text, and the side on which that belongs."""
         head, tail = self.pixels(
             np.array([arrow.head, arrow.head if arrow.tail is None else arrow.tail])
         )
@@ -156,12 +156,12 @@ class _Pen:
         colours, codes = groups.colours(self.figure.colouring), groups.codes[self.rows]
         inked, written = self.sheet.ink(self.dots, self.font), []
         for caption in captions:
-            self.sheet.reserve(self.pixels(caption.spots)[0], 2)
+            self.sheet.reserve(self.pixels(caption.anchors)[0], 2)
         for caption in sorted(captions, key=lambda caption: -caption.size):
             foreign = inked > 2 * self.sheet.ink(self.dots[codes == caption.code], self.font) + 1e-9
             style = Style(self.font, bold=True, plate=0.85, border=colours[caption.code])
-            spots = self.pixels(caption.spots)
-            written.append(self._write(caption.text, style, spots, foreign=1.5 * foreign))
+            anchors = self.pixels(caption.anchors)
+            written.append(self._write(caption.text, style, anchors, foreign=1.5 * foreign))
         self._note(written, "segments' names")
 
     def _name_outlines(self, groups: Groups, outlines: list[overlays.Outline]) -> None:
@@ -173,9 +173,9 @@ class _Pen:
             for loop in outline.loops:
                 # The loop's ends in several directions, from the top.
                 ways = np.exp(-1j * np.pi * np.array([2, 6, 0, 4, 1, 3, 5, 7]) / 4)
-                spots = self.pixels(loop)
-                spots = spots[(spots[:, None] * ways).real.argmax(axis=0)]
-                written.append(self._write(groups.names[outline.code], style, spots))
+                anchors = self.pixels(loop)
+                anchors = anchors[(anchors[:, None] * ways).real.argmax(axis=0)]
+                written.append(self._write(groups.names[outline.code], style, anchors))
         self._note(written, "outlines' names")
 
     def write_names(self) -> None:
@@ -208,18 +208,18 @@ class _Pen:
         padding = (0.5 + 0.25j if style.border else 0.25) * style.font
         return lines, complex(widest, len(lines) * LINE_HEIGHT * style.font) + padding
 
-    def _write(self, text: str, style: Style, spots: Points, **wishes: Any) -> bool:
+    def _write(self, text: str, style: Style, anchors: Points, **wishes: Any) -> bool:
         """Whether the text found room."""
         lines, size = self._set(text, style)
-        placed = self.sheet.place(size, spots, self.font, self.hidden, **wishes)
+        placed = self.sheet.place(size, anchors, self.font, self.hidden, **wishes)
         if placed is None:
             return False
         self.drawing.labels.append(Label(text, lines, placed, style))
-        leader = np.array([placed.edge, placed.spot])
+        leader = np.array([placed.edge, placed.anchor])
         if abs(leader[1] - leader[0]) > (0.2 if style.bold else 0.7) * self.font:
             self.sheet.add_line(*leader)
             if style.bold:
-                dot = np.asarray(placed.spot + self.font * _DOT, complex)
+                dot = np.asarray(placed.anchor + self.font * _DOT, complex)
                 self.drawing.strokes += [Stroke(leader, _INK, 0.7), Stroke(dot, _INK, 0, 1)]
             else:
                 self.drawing.strokes.append(Stroke(leader, style.colour, 0.4))

@@ -20,16 +20,16 @@ _SHORTLIST = 250
 
 
 class Placed(NamedTuple):
-    """A box, and the spot that it speaks of."""
+    """A box, and the anchor that it speaks of."""
 
     centre: complex
     size: complex
-    spot: complex
+    anchor: complex
 
     @property
     def edge(self) -> complex:
-        """The point of the box that is nearest to the spot."""
-        return complex(_nearest(np.array([self.centre]), self.size, np.array([self.spot]))[0])
+        """The point of the box that is nearest to the anchor."""
+        return complex(_nearest(np.array([self.centre]), self.size, np.array([self.anchor]))[0])
 
 
 def _boxes(centres: Points, size: complex) -> Floats:
@@ -50,13 +50,13 @@ def _meeting(boxes: Floats, others: Floats) -> Mask:
     return _overlaps(boxes, others) > 0
 
 
-def _nearest(centres: Points, size: complex, spots: Points) -> Points:
+def _nearest(centres: Points, size: complex, anchors: Points) -> Points:
     boxes = _boxes(centres, size)
-    return as_points(np.clip(as_xy(spots), boxes[:, :2], boxes[:, 2:]))
+    return as_points(np.clip(as_xy(anchors), boxes[:, :2], boxes[:, 2:]))
 
 
 def _beside(ways: Points, size: complex) -> Points:
-    """From a spot to the centres of boxes that touch it and lie in these directions."""
+    """From an anchor to the centres of boxes that touch it and lie in these directions."""
     reach = as_xy(ways) / np.abs(as_xy(ways)).max(axis=1, keepdims=True)
     return as_points(reach * (size.real, size.imag) / 2)
 
@@ -83,9 +83,9 @@ class Sheet:
         along = start + (end - start) * np.linspace(0, 1, min(int(abs(end - start) / 5), 80) + 2)
         self._lines = np.vstack([self._lines, _boxes(along, 3 + 3j)])
 
-    def reserve(self, spot: complex, radius: float) -> None:
+    def reserve(self, anchor: complex, radius: float) -> None:
         """Texts leave this room for later ones, where they can, until `release`."""
-        self._reserved = np.vstack([self._reserved, _boxes(np.array([spot]), radius * (2 + 2j))])
+        self._reserved = np.vstack([self._reserved, _boxes(np.array([anchor]), radius * (2 + 2j))])
 
     def release(self) -> None:
         self._reserved = self._reserved[:0]
@@ -97,7 +97,7 @@ class Sheet:
     def place(
         self,
         size: complex,
-        spots: Points,
+        anchors: Points,
         font: float,
         hidden: Floats,
         *,
@@ -105,19 +105,19 @@ class Sheet:
         way: complex = 0,
         reach: float = np.inf,
     ) -> Placed | None:
-        """Take the best free place within `reach` of one of the spots, the first if possible.
+        """Take the best free place within `reach` of one of the anchors, the first if possible.
 
         Covering a cell costs its `hidden`, and a box costs the mean `foreign` of its cells too.
-        `way` is the side of the spot on which the box should lie, or 0.
+        `way` is the side of the anchor on which the box should lie, or 0.
         """
         room = np.array(self.size) - 2 * _EDGE - (size.real, size.imag)
         if room.min() < 0:
             return None
         gaps = np.geomspace(0.3 * font, max(np.hypot(*self.size), font), 22)
         ways = np.append(0, gaps[:, None] * _AROUND + _beside(_AROUND, size))
-        ranks, targets = np.arange(len(spots)).repeat(len(ways)), spots.repeat(len(ways))
+        ranks, targets = np.arange(len(anchors)).repeat(len(ways)), anchors.repeat(len(ways))
         least = _EDGE + np.array([size.real, size.imag]) / 2
-        centres = as_points(np.clip(as_xy((spots[:, None] + ways).ravel()), least, least + room))
+        centres = as_points(np.clip(as_xy((anchors[:, None] + ways).ravel()), least, least + room))
         boxes, edges = _boxes(centres, size), _nearest(centres, size, targets)
         costs = (0.12 * np.abs(edges - targets) + 0.02 * np.abs(centres - targets)) / font
         costs += 0.3 * abs(way) * np.abs(np.angle((centres - targets) * way.conjugate()))
@@ -134,9 +134,9 @@ class Sheet:
         at = best[np.argmin(costs[best] + 2 * crossing.any(axis=1))]
         return self._take(Placed(complex(centres[at]), size, complex(targets[at])))
 
-    def place_beside(self, size: complex, spot: complex, gap: float) -> Placed | None:
+    def place_beside(self, size: complex, anchor: complex, gap: float) -> Placed | None:
         """Take a place that adjoins a dot and covers nothing, if there is one."""
-        centres = spot + _beside(_SIDES, size + gap * (2 + 2j))
+        centres = anchor + _beside(_SIDES, size + gap * (2 + 2j))
         boxes = _boxes(centres, size)
         inside = (boxes[:, :2] >= _EDGE) & (boxes[:, 2:] <= np.array(self.size) - _EDGE)
         free = inside.all(axis=1) & ~_meeting(boxes, self._taken)
@@ -146,7 +146,7 @@ class Sheet:
             return None
         # Beside a second dot, it would be unclear which is meant.
         crowding = _overlaps(_boxes(centres[free], size + size.imag * (1 + 1j)), self._taken)
-        return self._take(Placed(complex(centres[free][crowding.argmin()]), size, spot))
+        return self._take(Placed(complex(centres[free][crowding.argmin()]), size, anchor))
 
     def _take(self, placed: Placed) -> Placed:
         self._taken = np.vstack(

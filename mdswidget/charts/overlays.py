@@ -18,13 +18,13 @@ from mdswidget.charts.extent import Extent
 from mdswidget.run.problem import Problem
 
 _SAMPLE = 2_000
-_MOST_SPOTS = 5
+_MOST_ANCHORS = 5
 _MOST_ARROWS = 8
 _LEAST_FIT = 0.15
 _LONGEST_NAME = 40
 # Lengths are in cells of a grid that has this many along the map's side.
 _CELLS = 160
-_SPOTS_APART = 12
+_ANCHORS_APART = 12
 _MARGIN = 2.6
 _SHORTEST_GAP, _LONGEST_LINK = 11, 55
 
@@ -35,7 +35,7 @@ class Caption(NamedTuple):
     code: int
     text: str
     size: int
-    spots: Points
+    anchors: Points
 
 
 class Outline(NamedTuple):
@@ -97,8 +97,8 @@ def captions(points: Points, codes: Rows, names: Sequence[str]) -> list[Caption]
         counts, cells = _counts(group), _cells(group.places)
         purity = ndimage.gaussian_filter(counts, 3)[cells] / crowd[cells]
         merit = ndimage.gaussian_filter(counts, 9, mode="constant")[cells] * purity**2
-        spots = points[group.rows[_peaks(group.places, merit)]]
-        found.append(Caption(group.code, names[group.code], group.size, spots))
+        anchors = points[group.rows[_peaks(group.places, merit)]]
+        found.append(Caption(group.code, names[group.code], group.size, anchors))
     return found
 
 
@@ -112,9 +112,9 @@ def _peaks(places: Points, merit: Floats) -> list[int]:
     """The best few places that lie well apart, of those that are not far behind the first."""
     open_to = merit >= 0.25 * merit.max()
     peaks: list[int] = []
-    while open_to.any() and len(peaks) < _MOST_SPOTS:
+    while open_to.any() and len(peaks) < _MOST_ANCHORS:
         peaks.append(int(np.argmax(merit * open_to)))
-        open_to &= np.abs(places - places[peaks[-1]]) > _SPOTS_APART
+        open_to &= np.abs(places - places[peaks[-1]]) > _ANCHORS_APART
     return peaks
 
 

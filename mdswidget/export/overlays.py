@@ -24,8 +24,13 @@ def pack_captions(result: MapRecord, groups: Groups, colouring: Colouring) -> Ca
     return {
         "codes": groups.codes.astype(np.uint8).tobytes(),
         "names": [
-            {"code": code, "text": text, "colour": colours[code], "spots": _packed(result, spots)}
-            for code, text, _, spots in sorted(found, key=lambda caption: -caption.size)
+            {
+                "code": code,
+                "text": text,
+                "colour": colours[code],
+                "anchors": _packed(result, anchors),
+            }
+            for code, text, _, anchors in sorted(found, key=lambda caption: -caption.size)
         ],
     }
 

@@ -128,7 +128,7 @@ class Caption(TypedDict):
     code: int
     text: str
     colour: str
-    spots: bytes  # Where the group's rows lie, the best place first
+    anchors: bytes  # Where the group's rows lie, the best place first
 
 
 class Captions(TypedDict):

@@ -30,10 +30,10 @@ def test_a_group_in_two_clumps_is_named_on_the_larger_and_outlined_twice(rows):
     points, codes = grouped(split, clump(0, rows, seed=2))
     first, second = captions(points, codes, ["split", "middle"])
     assert (first.code, first.text, first.size) == (0, "split", 3 * rows)
-    assert abs(first.spots[0] + 12) < 1
-    assert abs(second.spots[0]) < 1
-    assert np.isin(first.spots, split).all()
-    assert (first.spots.real > 10).any()
+    assert abs(first.anchors[0] + 12) < 1
+    assert abs(second.anchors[0]) < 1
+    assert np.isin(first.anchors, split).all()
+    assert (first.anchors.real > 10).any()
     two, one = outlines(points, codes)
     assert (len(two.loops), len(one.loops)) == (2, 1)
     assert inside(two.loops, split[:: rows // 30]).mean() > 0.88
@@ -42,7 +42,7 @@ def test_a_group_in_two_clumps_is_named_on_the_larger_and_outlined_twice(rows):
 
 def test_a_name_avoids_the_part_of_its_group_that_another_covers():
     points, codes = grouped(np.append(clump(0, 120), clump(15, 80)), clump(0, 500, seed=1))
-    assert abs(captions(points, codes, "ab")[0].spots[0] - 15) < 1.5
+    assert abs(captions(points, codes, "ab")[0].anchors[0] - 15) < 1.5
 
 
 def test_strays_stay_outside():
@@ -68,13 +68,13 @@ def test_degenerate_groups_are_enclosed_at_any_scale(few, others, scale):
     assert inside([loop / scale for loop in outline.loops], few).all()
     assert all(loop[0] == loop[-1] for loop in outline.loops)
     (caption,) = captions(points * scale, codes - 1, ["few"])
-    assert caption.spots[0] in points[codes == 1] * scale
+    assert caption.anchors[0] in points[codes == 1] * scale
 
 
 def test_a_rare_group_among_many_rows_is_kept_and_an_empty_one_is_not():
     points, codes = grouped(clump(0, 50_000), [], [9 + 9j])
     assert [outline.code for outline in outlines(points, codes)] == [0, 2]
-    assert captions(points, codes, "abc")[1].spots.tolist() == [9 + 9j]
+    assert captions(points, codes, "abc")[1].anchors.tolist() == [9 + 9j]
     assert captions(points, codes - 9, []) == outlines(points, codes - 9) == []
 
 

@@ -28,7 +28,7 @@ def test_each_name_points_at_rows_of_its_segment(finished, penguins):
     assert sorted(caption["text"] for caption in captions) == sorted(segments.unique())
     for caption in captions:
         own = points[segments == caption["text"]]
-        assert all((own == spot).all(axis=1).any() for spot in floats(caption["spots"]))
+        assert all((own == anchor).all(axis=1).any() for anchor in floats(caption["anchors"]))
 
 
 def test_a_cloud_is_named_only_on_request(finished):

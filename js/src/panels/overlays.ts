@@ -64,8 +64,8 @@ function drawing(store: Store, { captions, arrows, outlines }: Found): Drawing {
   return {
     outlines: (outlines || []).map(({ colour, loop }) => ({ colour, loop: turned(loop) })),
     arrows: (arrows || []).map(({ text, ends }) => ({ text, ends: turned(ends) })),
-    captions: !captions ? [] : captions.names.map(({ text, colour, code, spots }) => (
-      { text, colour, spots: turned(spots), choose: choose(captions, code) }
+    captions: !captions ? [] : captions.names.map(({ text, colour, code, anchors }) => (
+      { text, colour, anchors: turned(anchors), choose: choose(captions, code) }
     )),
   };
 }

@@ -12,7 +12,7 @@ export interface Drawing {
   outlines: { colour: string; loop: Float32Array }[];
   /** A tail and a head, or only the centre of a label. */
   arrows: { text: string; ends: Float32Array }[];
-  captions: { text: string; colour: string; spots: Float32Array; choose: Choose }[];
+  captions: { text: string; colour: string; anchors: Float32Array; choose: Choose }[];
 }
 type Choose = (event: MouseEvent | KeyboardEvent) => void;
 
@@ -83,8 +83,8 @@ export class Overlay {
       const style = { stroke: ink, "stroke-width": 1.4, fill: "none" };
       return svg("path", { class: "mds-arrow", d: arrowPath(pixels(ends)), ...style });
     });
-    const names: Child[] = captions.map(({ text, colour, spots, choose }) => {
-      const parts = write(text, pixels(spots), CAPTION_REACHES, colour);
+    const names: Child[] = captions.map(({ text, colour, anchors, choose }) => {
+      const parts = write(text, pixels(anchors), CAPTION_REACHES, colour);
       if (!parts) return;
       this.#choices.push([this.taken.at(-1)!, choose]);
       const onkeydown = (event: KeyboardEvent) => {
