@@ -1,6 +1,6 @@
 /** Buttons, menus and sliders, each with an accessible name. */
 
-import { signal } from "@preact/signals-core";
+import { type Signal, signal } from "@preact/signals-core";
 import { type Child, div, fill, h, hint, newId, svg } from "./dom.ts";
 import type { Store } from "./model/store.ts";
 import { effect, lifetime } from "./reactive.ts";
@@ -97,9 +97,9 @@ export function menu<T>(
 }
 
 /** A button that opens a small panel, which Escape or a click elsewhere closes. */
-export function dropdown(text: string, items: Child) {
+export function dropdown(text: string, items: (open: Signal<boolean>) => Child) {
   const summary = h("summary.button", { role: "button" }, text, icon("down")), open = signal(false);
-  const element = h("details.dropdown", { "data-name": text }, summary, div("items", items));
+  const element = h("details.dropdown", { "data-name": text }, summary, div("items", items(open)));
   element.ontoggle = () => open.value = element.open;
   element.onkeydown = (event) => {
     if (event.key !== "Escape") return;
@@ -108,12 +108,12 @@ export function dropdown(text: string, items: Child) {
   };
   const closeIfOutside = (event: Event) => element.open &&= event.composedPath().includes(element);
   document.addEventListener("pointerdown", closeIfOutside, { signal: lifetime(), capture: true });
-  return { element, summary, open };
+  return { element, summary };
 }
 
 /** Controls that are disabled once the kernel is gone. */
-export const needsKernel = ({ kernel }: Store, ...controls: Child[]): HTMLElement =>
-  h("fieldset.plain", { disabled: () => kernel?.health.value === "gone" }, controls);
+export const needsKernel = ({ stranded }: Store, ...controls: Child[]): HTMLElement =>
+  h("fieldset.plain", { disabled: () => stranded.value }, controls);
 
 /** A range input that knows whether the user holds it. */
 export function range(label: string, more?: Extra) {

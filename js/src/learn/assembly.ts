@@ -62,7 +62,7 @@ const picked = (xy: Float32Array, rows: Iterable<number>) =>
   Float32Array.from([...rows].flatMap((row) => pointOf(xy, row)));
 
 /** A group's map on its way into place: it slides, and then it mirrors and turns. */
-export function travelling({ own, origin, target, turn, mirror }: Group, part: number) {
+function travelling({ own, origin, target, turn, mirror }: Group, part: number) {
   const xy = floats(own), middle = middleOf(floats(target));
   const slide = Math.min(1, 2 * part), spin = Math.max(0, 2 * part - 1);
   const [x0, y0] = origin.map((start, axis) => start + slide * (middle[axis] - start));

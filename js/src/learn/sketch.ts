@@ -67,8 +67,8 @@ export class Pen {
     }
   }
 
-  path(points: Point[], colour: string, { dashed = false, alpha = 1, width = 2 } = {}): void {
-    const canvas = this.#ink(colour, alpha, width, dashed);
+  path(points: Point[], colour: string, { dashed = false, width = 2 } = {}): void {
+    const canvas = this.#ink(colour, 1, width, dashed);
     for (const point of points) canvas.lineTo(...this.#pixel(point));
     canvas.stroke();
   }

@@ -22,6 +22,8 @@ export class Store {
   readonly controls = signal<State["_controls"]>();
   readonly earlier = signal<State["_earlier"]>();
   readonly notice = signal<State["_notice"]>();
+  /** Whether there was a kernel, which has stopped. */
+  readonly stranded = computed((): boolean => this.kernel?.health.value === "gone");
   readonly playing = computed(() => this.status.value?.playing ?? false);
   /** The frame on screen, which after Pause need not be the last one received. */
   readonly frame = signal<Frame>();
@@ -158,7 +160,7 @@ export class Store {
     await this.command(name, given);
     this.#inFlight[name]--;
     // A page and a comparison keep their view and selection here alone.
-    if (!this.status.value || this.kernel!.health.value === "gone") return;
+    if (!this.status.value || this.stranded.value) return;
     name === "view" ? this.#takeView() : this.#takeOthersSelection();
   }
 
@@ -182,7 +184,7 @@ export class Store {
 
   /** Whether an answer can be had: from the kernel, or without it. */
   canAsk<Q extends keyof Questions>(name: Q, given: Arguments<Q>): boolean {
-    return (this.kernel && this.kernel.health.value !== "gone") ||
+    return (this.kernel && !this.stranded.value) ||
       this.#answers.value.knows(name, given);
   }
 

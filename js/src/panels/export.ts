@@ -1,11 +1,11 @@
-import { signal } from "@preact/signals-core";
+import type { Signal } from "@preact/signals-core";
 import { button, dropdown, iconButton, needsKernel } from "../controls.ts";
 import { type Child, div, fill, h, stressText } from "../dom.ts";
 import { bytes } from "../model/binary.ts";
 import type { Store } from "../model/store.ts";
 import { pictureOf, toPNG } from "../plot/picture.ts";
 import type { Scatter } from "../plot/scatter.ts";
-import { effect, lifetime, watch } from "../reactive.ts";
+import { lifetime, watch } from "../reactive.ts";
 import { pageContents } from "./page-contents.ts";
 
 function download(content: BlobPart | DataView, ending: string, type: string): void {
@@ -17,7 +17,7 @@ function download(content: BlobPart | DataView, ending: string, type: string): v
 
 /** The Export menu, and the place where it shows code or a failure. */
 export function exportMenu(store: Store, map: Scatter): HTMLElement[] {
-  const life = lifetime(), open = signal(false), ticked = new Set<number>();
+  const life = lifetime(), ticked = new Set<number>();
   const outcome = div("notices", { role: "status" }), clear = () => fill(outcome);
   const tell = (...content: Child[]) =>
     fill(outcome, div("notice", div("grow", content), iconButton("close", "Close", clear)));
@@ -59,7 +59,7 @@ export function exportMenu(store: Store, map: Scatter): HTMLElement[] {
     const words = `${copied ? "Copied. This makes" : "Copy this to make"} the same map${needs}:`;
     tell(words, h("pre", { tabindex: 0 }, code));
   };
-  const items = [
+  const items = (open: Signal<boolean>) => [
     file("PNG picture", "png", "image/png", () => picture().then(toPNG)),
     file("SVG picture", "svg", "image/svg+xml", picture),
     store.kernel && needsKernel(store, [
@@ -71,7 +71,6 @@ export function exportMenu(store: Store, map: Scatter): HTMLElement[] {
       pageContents(store, open, ticked),
     ]),
   ];
-  const { element: menu, summary, open: isOpen } = dropdown("Export", items);
-  effect(() => open.value = isOpen.value);
+  const { element: menu, summary } = dropdown("Export", items);
   return [menu, outcome];
 }

@@ -13,7 +13,7 @@ const WHY_NOT = "Only refined AGP and AGPG have a focus";
 
 export function focusSlider(store: Store): HTMLElement {
   const focus = () => store.controls.value?.focus ?? null;
-  const disabled = () => focus() === null || store.kernel!.health.value === "gone";
+  const disabled = () => focus() === null || store.stranded.value;
   const input = range("Focus", { max: STEPS, disabled });
   const show = () => {
     if (!input.held && !unanswered) input.value = String((focus() ?? 0) * STEPS);

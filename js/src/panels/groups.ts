@@ -27,6 +27,12 @@ export function groupsPanel(store: Store): HTMLElement {
   );
 }
 
+/** An entry of a list, which a click selects. */
+function line(name: string, figure: string, onclick: () => unknown): HTMLElement {
+  const attributes = { type: "button", title: `Select ${name}`, onclick };
+  return h("li", h("button.line", attributes, h("span.grow", name), figure));
+}
+
 async function segments(store: Store): Promise<Child> {
   const { words, names, sizes } = await store.ask("segments", {});
   const counts: [number | null, string][] = [[null, "as found"]];
@@ -39,11 +45,9 @@ async function segments(store: Store): Promise<Child> {
     await store.attempt("split", { count: counts[number.selectedIndex][0] });
     number.selectedIndex = counts.findIndex(([k]) => k === store.data.value?.segmentCount);
   };
-  const lines = names.map((name, code) => {
-    const select = () => store.command("segment", { code });
-    const attributes = { type: "button", title: `Select ${name}`, onclick: select };
-    return h("li", h("button.line", attributes, h("span.grow", name), count(sizes[code])));
-  });
+  const lines = names.map((name, code) =>
+    line(name, count(sizes[code]), () => store.command("segment", { code }))
+  );
   const title = "To rename, merge or correct them";
   return [
     h("p", words),
@@ -91,11 +95,9 @@ async function differ(store: Store): Promise<Child> {
 }
 
 async function unusual(store: Store): Promise<Child> {
-  const lines = (await store.ask("outliers", {})).map(([row, name, score]) => {
-    const onclick = () => store.select(Selection.of(store.size, [row]));
-    const attributes = { type: "button", title: `Select ${name}`, onclick };
-    return h("li", h("button.line", attributes, h("span.grow", name), brief(score)));
-  });
+  const lines = (await store.ask("outliers", {})).map(([row, name, score]) =>
+    line(name, brief(score), () => store.select(Selection.of(store.size, [row])))
+  );
   return [
     hint("How far each is from its true neighbours. The Selection tab says why."),
     h("ol", lines),

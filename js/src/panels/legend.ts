@@ -13,6 +13,7 @@ import {
   UNUSUAL,
 } from "../model/protocol.ts";
 import type { Store } from "../model/store.ts";
+import { held } from "../plot/gestures.ts";
 
 /** The colours and what they mean. A click selects an entry's rows; a second one lets them go. */
 export function legend(
@@ -24,7 +25,7 @@ export function legend(
     const onclick = (event: MouseEvent) => {
       const rows = codes.map((own) => +(own === code)), { mask } = store.chosen.value;
       const again = rows.every((member, row) => member === mask[row]);
-      store.pick(rows, event.altKey || again ? "subtract" : event.shiftKey ? "add" : null);
+      store.pick(rows, again ? "subtract" : held(event));
     };
     const onmousedown = (event: Event) => event.stopPropagation();
     const attributes = { type: "button", title, onclick, onmousedown };

@@ -71,10 +71,12 @@ function drawing(store: Store, { captions, arrows, outlines }: Found): Drawing {
 }
 
 function overlayMenu(store: Store, found: { value: Found }): HTMLElement {
-  const view = () => store.view.value, lost = () => store.kernel?.health.value === "gone";
+  const view = () => store.view.value;
   const tick = (text: string, part: keyof View, isOn: () => unknown, usable = () => true) => {
     const box = checkbox(false, (wanted) => store.changeView({ [part]: wanted }));
-    effect(() => Object.assign(box, { checked: !!isOn(), disabled: lost() || !usable() }));
+    effect(() =>
+      Object.assign(box, { checked: !!isOn(), disabled: store.stranded.value || !usable() })
+    );
     return h("label.inline", box, text);
   };
   const isEmpty = (part: "arrows" | "outlines") => {
@@ -92,18 +94,18 @@ function overlayMenu(store: Store, found: { value: Found }): HTMLElement {
     (!embedded || embedded.outlines.length > 0) &&
     tick("Outlines of the groups", "outlines", () => view()?.outlines),
     hint(() => isEmpty("outlines") && "Colour by a label to outline its groups."),
-    store.kernel && h("label.inline", "Label points with", pointNames(store, lost)),
+    store.kernel && h("label.inline", "Label points with", pointNames(store)),
   ];
-  return dropdown("Show", items).element;
+  return dropdown("Show", () => items).element;
 }
 
-function pointNames(store: Store, lost: () => boolean): HTMLElement {
+function pointNames(store: Store): HTMLElement {
   const element = menu<Key>("Label points with", () => {
     const naming = store.data.value?.naming ?? null;
     const options: [Key, string][] = [[null, "(nothing)"], ["index", "(the index)"]];
     if (naming === "given") options.push(["given", "(the given names)"]);
     return [[...options, ...store.columnNames], naming];
   }, (naming) => store.command("names", { naming }));
-  effect(() => element.disabled = lost());
+  effect(() => element.disabled = store.stranded.value);
   return element;
 }

@@ -21,7 +21,7 @@ const PHASES: Record<string, string> = {
 /** Run, Pause, Step, Reset and the timeline. */
 export function transport(store: Store): Child {
   const { status, frame, playing } = store;
-  const disabled = () => store.kernel!.health.value === "gone" || !status.value;
+  const disabled = () => store.stranded.value || !status.value;
   const last = () => Math.max(status.value?.last ?? 0, frame.value?.number ?? 0);
   const toggle = h("button.button.primary", {
     type: "button",

@@ -11,7 +11,7 @@ const KEY_PAN_PIXELS = 40;
 export const ZOOM_STEP = 1.5;
 
 /** What a plot's owner does with the user's gestures. `how` is null when no key was held. */
-export interface Handlers {
+interface Handlers {
   tool: ReadonlySignal<Tool>;
   brush(points: Uint8Array, how: Combine | null, done: boolean): void;
   click(point: number | null, how: Combine | null): void;

@@ -11,7 +11,7 @@ export interface Rectangle {
 }
 
 /** A text's size, the places that it may point at, the best first, and how far it may stray. */
-export interface Wanted {
+interface Wanted {
   width: number;
   height: number;
   anchors: Pixel[];

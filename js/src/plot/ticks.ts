@@ -2,7 +2,7 @@ import { scale } from "vega";
 import type { AxisData } from "../model/protocol.ts";
 
 export type Range = [number, number];
-export type Tick = [number, string];
+type Tick = [number, string];
 /** The ticks for a range that is so many pixels long. */
 export type Ticker = (range: Range, pixels: number) => Tick[];
 
