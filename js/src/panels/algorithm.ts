@@ -26,7 +26,7 @@ export function algorithmPanel(store: Store): HTMLElement {
       ? [
         menu<string | number | boolean>(
           title,
-          () => [choices, now().value],
+          () => [now().choices, now().value],
           (to) => set(option, to),
         ),
       ]

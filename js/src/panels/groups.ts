@@ -7,7 +7,7 @@ import { Selection } from "../model/selection.ts";
 import type { Store } from "../model/store.ts";
 import { answered } from "./answered.ts";
 
-const MOST_SEGMENTS = 20;
+const MOST_OFFERED = 20;
 
 export function groupsPanel(store: Store): HTMLElement {
   const { table, data, colourKey } = store, ofTable = [table, data];
@@ -36,8 +36,10 @@ function line(name: string, figure: string, onclick: () => unknown): HTMLElement
 async function segments(store: Store): Promise<Child> {
   const { words, names, sizes } = await store.ask("segments", {});
   const counts: [number | null, string][] = [[null, "as found"]];
-  for (let k = 2; k <= Math.min(MOST_SEGMENTS, store.size); k++) counts.push([k, String(k)]);
+  for (let k = 2; k <= Math.min(MOST_OFFERED, store.size); k++) counts.push([k, String(k)]);
   const chosen = store.data.value?.segmentCount ?? null;
+  // Python may ask for a number that is not on offer.
+  if (!counts.some(([k]) => k === chosen)) counts.push([chosen, String(chosen)]);
   const number = h("select.menu", { "aria-label": "Number of segments" }, [
     counts.map(([k, text]) => h("option", { selected: k === chosen }, text)),
   ]);
@@ -70,7 +72,11 @@ function ownGroups(store: Store): Child {
       await store.command("rename", { name, to: input.value });
       input.value = name; // If the name was taken, the list is drawn anew.
     };
-    const select = { "aria-label": `Select the group ${name}`, title: "Select this group" };
+    const select = {
+      "aria-label": `Select the group ${name}`,
+      title: "Select this group",
+      disabled: !rows,
+    };
     return div(
       "inline",
       input,
