@@ -48,7 +48,9 @@ export function exportMenu(store: Store, map: Scatter): HTMLElement[] {
     make: () => Promise<BlobPart | DataView>,
   ) => item(text, async () => download(await make(), ending, type));
   const picture = () => {
-    const title = `STRESS ${stressText(store.frame.value!)}`;
+    const frame = store.frame.value!, { shapedBy } = frame;
+    const caution = shapedBy === null ? "" : `; the label ${shapedBy} was used to make this map`;
+    const title = `STRESS ${stressText(frame)}${caution}`;
     return pictureOf(map, title, store.colouring.value!, store.hollow.value.includes(1));
   };
   const copyCode = async () => {

@@ -36,7 +36,8 @@ export async function pictureOf(plot: Scatter, title: string, colouring: Colouri
   const over = svg("svg", { ...area, "font-family": "sans-serif" }, [
     ...plot.surface.querySelector(".mds-overlay")?.cloneNode(true).childNodes ?? [],
   ]);
-  const width = left + (entries.length ? 34 + LETTER * longest : 0);
+  const beside = entries.length ? 34 + LETTER * longest : 0;
+  const width = Math.max(left + beside, chart.margins.left + LETTER * title.length);
   const height = TITLE + Math.max(bottom, LINE * (entries.length + 2));
   const viewBox = `0 0 ${width} ${height}`;
   const picture = svg(
