@@ -21,6 +21,7 @@ from mdswidget.measure.tabulated import BrayCurtis, Jaccard, Manhattan
 from mdswidget.run.earlier import EarlierMap
 from mdswidget.search.methods import GENETIC, METHODS
 from mdswidget.search.state import Settings
+from mdswidget.table.frames import in_pandas
 
 Changes = Sequence[tuple[int, Mapping[str, Any]]]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -297,7 +298,7 @@ def _checked(name: str, value: Any) -> Any:
     if name == "weights":
         return _checked_weights(value)
     if name == "label":
-        value = value.to_pandas() if hasattr(value, "to_pandas") else value
+        value = in_pandas(value)
         holds_facts = isinstance(value, pd.Series | pd.DataFrame)
         return value.copy() if holds_facts else _own_copy(value, tuple)
     if isinstance(value, Mapping):

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,16 +28,28 @@ def as_frame(table: object) -> pd.DataFrame:
         return pd.DataFrame(table, copy=True)
     polars = sys.modules.get("polars")
     if polars is not None and isinstance(table, polars.DataFrame):
-        frame: pd.DataFrame = table.to_pandas()
-        # Polars turns integers with gaps into floats, which cannot tell large ones apart.
-        for column in table.iter_columns():
-            if column.dtype.is_integer() and column.null_count():
-                frame[column.name] = pd.arrays.ArrowExtensionArray(column.to_arrow())
+        frame: pd.DataFrame = in_pandas(table)
         return frame
     raise TypeError(
         "A table is a pandas or Polars DataFrame, a 2-D NumPy array or the path of a file, "
         f"not {type(table).__name__}.{_conversion_hint(table)}"
     )
+
+
+def in_pandas(value: Any) -> Any:
+    """Another library's table or column as that of pandas, and anything else as it is."""
+    if not hasattr(value, "to_pandas"):
+        return value
+    polars = sys.modules.get("polars")
+    if polars is not None and isinstance(value, polars.Series):
+        return in_pandas(value.to_frame()).iloc[:, 0]
+    converted = value.to_pandas()
+    if polars is not None and isinstance(value, polars.DataFrame):
+        # Polars turns integers with gaps into floats, which cannot tell large ones apart.
+        for column in value.iter_columns():
+            if column.dtype.is_integer() and column.null_count():
+                converted[column.name] = pd.arrays.ArrowExtensionArray(column.to_arrow())
+    return converted
 
 
 def _conversion_hint(table: object) -> str:

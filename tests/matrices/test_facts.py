@@ -122,3 +122,11 @@ def test_the_code_of_a_supervised_map_asks_for_its_facts(label):
     namespace = {"table": ponds(), "facts": label}
     exec(result.code(), namespace)
     assert namespace["result"].coords.equals(result.coords)
+
+
+def test_large_integers_from_polars_stay_apart_beside_a_gap():
+    matrix = ponds().to_numpy()
+    codes = pl.Series("code", [None, *range(2**60, 2**60 + len(matrix) - 1)])
+    for label in codes, codes.to_frame():
+        frame = mapped(matrix, label, metric="precomputed").problem.frame
+        assert frame["code"].tolist()[1:] == codes.to_list()[1:]

@@ -16,6 +16,7 @@ from mdswidget.run.matrices.halves import asymmetry, is_symmetric, padded_half
 from mdswidget.run.matrices.pairs import coded, holds_words, pair_columns
 from mdswidget.run.matrices.similarities import has_leading_diagonal
 from mdswidget.run.matrices.sources import names_its_columns, with_names_as_index
+from mdswidget.table.frames import in_pandas
 
 # The rows that titles and captions may add to a matrix, or the columns that facts may.
 _EXTRA = 12
@@ -42,7 +43,7 @@ def may_be_matrix(source: object, rows: int, columns: int) -> bool:
 
 
 def is_named_alike(table: Any) -> bool:
-    table = table.to_pandas() if hasattr(table, "to_pandas") else table
+    table = in_pandas(table)
     if not isinstance(table, pd.DataFrame) or not 2 <= len(table) <= table.shape[1]:
         return False
     return names_its_columns(with_names_as_index(table, len(table)))

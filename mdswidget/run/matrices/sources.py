@@ -14,6 +14,7 @@ from mdswidget.run.matrices.grid import Grid, condensed_rows, require_small, sta
 from mdswidget.run.matrices.numbers import floats
 from mdswidget.run.matrices.pairs import holds_words, of_pairs, of_sparse, pair_columns
 from mdswidget.table.files.notes import FileNotes
+from mdswidget.table.frames import in_pandas
 from mdswidget.table.remedies import listing
 
 
@@ -31,8 +32,7 @@ def grid_of(source: Any, mapped: pd.Index | None = None) -> Grid:
         return source
     if _is_sparse(source):
         return of_sparse(source)
-    if hasattr(source, "to_pandas"):
-        source = source.to_pandas()
+    source = in_pandas(source)
     if isinstance(source, dict):
         by_pair = all(isinstance(key, tuple) for key in source)
         source = pd.Series(source) if by_pair else pd.DataFrame(source)
