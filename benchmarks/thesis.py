@@ -49,9 +49,10 @@ def one_long_descent(table: pd.DataFrame, seed: int) -> np.ndarray:
     mapped = MappedRows(next(mw.evolve(table, metric="heom")).problem.distances, np.arange(size))
     steps = 0
     for age in range(1, settings.generations + 1):
-        rearing = effort.rearing(size, age, settings.generations)
-        each = sum(leg.steps for leg in rearing.legs) + (rearing.passes + 1) * size
-        steps += each * (settings.population - settings.elite)
+        for child in range(settings.population - settings.elite):
+            heir = child % effort.heir_spacing(size) == 0
+            rearing = effort.rearing(size, age, settings.generations, heir=heir)
+            steps += rearing.work(size) // size + size // 2
     generator = np.random.default_rng(seed)
     legs = [effort.Leg(steps, effort.MELTING, effort.FROZEN)]
     start = generator.random(2 * size).view(complex)

@@ -4,13 +4,15 @@ A kernel that a run calls from Python returns only numbers, and fills arrays tha
 return an array or a named tuple Numba runs Python code, and an interrupt there crashes the process.
 """
 
+import sys
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, Literal, TypeAlias, TypeVar, cast
 
 import numba
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -21,6 +23,14 @@ _SOURCES = [*sorted(_PACKAGE.glob("measure/vector/*.py")), *sorted(_PACKAGE.glob
 _EDITION = zlib.crc32(b"".join(map(Path.read_bytes, _SOURCES)))
 
 
+# Numba settles an argument's `is None` as it compiles, so each setting gets a loop with no test.
+Switch: TypeAlias = Literal[True] | None
+
+
+def switch(on: object) -> Switch:
+    return True if on else None
+
+
 def _compile(function: Function, **options: Any) -> Function:
     function.__qualname__ += f"_{_EDITION:x}"  # The cache's files are named after it.
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(
@@ -29,6 +39,18 @@ def _compile(function: Function, **options: Any) -> Function:
     with suppress(RuntimeError):  # No writable folder: every process compiles for itself.
         compiled.enable_caching()
     return cast(Function, compiled)
+
+
+def cache_stamp(compiled: Any) -> Path | None:
+    """A file name beside a kernel's cache, which changes whenever Numba would compile it anew."""
+    if compiled.stats.cache_path is None:
+        return None
+    processor, changed = (
+        compiled.targetctx.codegen().magic_tuple(),
+        [path.stat().st_mtime for path in _SOURCES],
+    )
+    facts = repr((_EDITION, changed, processor, numba.__version__, sys.version))
+    return Path(compiled.stats.cache_path, f"compiled-{zlib.crc32(facts.encode()):x}")
 
 
 def kernel(function: Function) -> Function:
@@ -44,6 +66,11 @@ def hot_loop(function: Function) -> Function:
 def summing(function: Function) -> Function:
     """Compile a hot loop that meets no NaN, and whose sums may be taken in any order."""
     return _compile(function, _nrt=False, fastmath=True)
+
+
+def also_compiled(function: Function) -> Function:
+    """Let kernels call a plain function. Python calls it as it is, and so waits for no compiler."""
+    return cast(Function, register_jitable(error_model="numpy")(function))
 
 
 def inlined(function: Function) -> Function:

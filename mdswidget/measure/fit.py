@@ -7,11 +7,11 @@ import numpy as np
 
 from mdswidget._util.arrays import Floats, Mask, Points, Rows
 from mdswidget.measure.distances import Distances
-from mdswidget.measure.vector.pairs import PARTNERS, Pairs, in_parts
+from mdswidget.measure.vector.pairs import PARTNERS, Pairs, in_parts, padded
 from mdswidget.measure.vector.scoring import ERROR, SQUARE, badness
 
 EXACT_ROWS = 10_000
-SAMPLED_ROWS = 262_144
+_SAMPLED_PAIRS = 2**24
 _OUTLYING_ROWS = 1_024
 _BAND = 2_048
 
@@ -102,17 +102,28 @@ def strata(
     """Sums whose totals are those of all pairs, or an estimate of them."""
 
     def of(rows: Rows, anchors: Rows, sampled: bool = False) -> Floats:
-        return sums(distances.pairs(rows, anchors, np.float64, sampled), rows, anchors)
+        # The error of a sample dwarfs that of float32.
+        dtype = np.float32 if is_sampled(distances) else np.float64
+        found = sums(distances.pairs(rows, anchors, dtype, sampled), rows, anchors)
+        return found.astype(np.float64, copy=False)
 
     if not is_sampled(distances):
         every = np.arange(distances.size)
         return of(every, every) if distances.size <= EXACT_ROWS else by_bands(every, of)
     is_far = outlying(distances, points, _OUTLYING_ROWS)
     far, usual = np.flatnonzero(is_far), distances.size - _OUTLYING_ROWS
+    # No row is gathered twice: in a smaller table each has more partners.
+    count = min(padded(distances.size), _SAMPLED_PAIRS // PARTNERS)
+    width = _SAMPLED_PAIRS // count
     rows, anchors = (
         np.where(is_far[drawn], np.resize(drawn[~is_far[drawn]][::-1], len(drawn)), drawn)
-        for drawn in sample_pairs(distances.size, SAMPLED_ROWS)
+        for drawn in sample_pairs(distances.size, count)
     )
-    parts = in_parts(lambda at: of(np.sort(rows[at]), anchors[at], True), np.arange(len(rows)))
-    among_usual, met = np.hstack(parts) * (usual**2 / len(rows) / PARTNERS), anchors[: len(far)]
+
+    def part(at: Rows) -> Floats:
+        met = anchors.take(np.arange(len(at) + width - PARTNERS) + at[0], mode="wrap")
+        return of(np.sort(rows[at]), met, True)
+
+    among_usual = np.hstack(in_parts(part, np.arange(count))) * (usual**2 / count / width)
+    met = anchors[: len(far)]
     return np.hstack([among_usual, of(far, met) * (2 * usual / len(met)), of(far, far)])

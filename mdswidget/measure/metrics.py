@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from mdswidget._util.arrays import Floats, Mask, Rows
-from mdswidget.measure.vector.pairs import Formula
+from mdswidget.measure.vector.columns import Formula
 
 # Six standard deviations, squared, in mean squared differences. A label of 3 % reaches as far.
 _BALANCED_REACH = 18.0

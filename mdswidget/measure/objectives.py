@@ -5,11 +5,13 @@ that leaves some pairs out, can therefore change these methods and leave the sea
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
 
 import numpy as np
 
 from mdswidget._util.arrays import Floats, Points, Rows
+from mdswidget._util.jit import Switch, switch
 from mdswidget.measure.distances import Distances, MatrixDistances
 from mdswidget.measure.fit import Fit, strata
 from mdswidget.measure.vector import links, locating, moving, scoring
@@ -17,22 +19,43 @@ from mdswidget.measure.vector.moving import Leg, Sample
 from mdswidget.measure.vector.pairs import Pairs
 from mdswidget.measure.vector.scoring import ERROR, SQUARE
 
+# A map that fits better may have tight groups far apart, whose insides rough distances would tear.
+_ROUGH_FROM = 0.02
+
 
 @dataclass(frozen=True)
 class Objective:
     """The error of the drawn distances against the true ones, both raised to a `power`."""
 
     power: int
+    # Whether points are moved by arithmetic that is good to three digits only, and twice as quick.
+    rough: bool = False
+    # Whether one minimum that is found again and again may still hide a better one.
+    rugged: ClassVar[bool] = False
+
+    def near(self, fitness: float) -> Self:
+        """This objective for maps of about that fitness: rough, if their errors drown its own."""
+        return replace(self, rough=fitness > _ROUGH_FROM)
+
+    @property
+    def squared(self) -> Switch:
+        return switch(self.power == 2)
+
+    @property
+    def _switches(self) -> tuple[Switch, Switch]:
+        """Whether the kernels square the distances, and whether they take rough roots."""
+        return self.squared, switch(self.rough and not self.squared)
 
     def fit(self, pairs: Pairs, points: Points, anchors: Points, *, halved: bool = False) -> Fit:
         """If `halved`, the anchors are the rows, and only the totals of the sums are right."""
-        return Fit(scoring.row_sums(pairs, points, anchors, self.power, halved), self.power)
+        return Fit(scoring.row_sums(pairs, points, anchors, self.squared, halved), self.power)
 
     def score(
         self, pairs: Pairs, maps: Points, sums: Floats, fitness: Floats, rescaled: bool
     ) -> None:
         """Fill in each map's fitness, and each row's distances to all the others, added up."""
-        scoring.score(pairs, maps, sums, fitness, self.power, rescaled, scoring.scratch(pairs))
+        tile = pairs.whole
+        scoring.score(tile, maps, sums, fitness, self.squared, rescaled, scoring.scratch(tile))
 
     def rescore(self, distances: Distances, maps: Points, fitness: Floats) -> None:
         """Replace the fitness that `score` gave to whole maps, if this objective has another."""
@@ -50,7 +73,7 @@ class Objective:
         return lambda new: new
 
     def measure(self, distances: Distances, points: Points) -> Fit:
-        """The fit of a whole map in float64: over all pairs, or if it is large over a sample."""
+        """The fit of a whole map: over all pairs in float64, or if it is large over a sample."""
 
         def sums(pairs: Pairs, rows: Rows, anchors: Rows) -> Floats:
             return self.fit(pairs, points[rows], points[anchors], halved=rows is anchors).sums
@@ -83,12 +106,13 @@ class Objective:
         draw: float,
     ) -> Points:
         """The map after a descent against random `partners`. `mean_square` is that of δ."""
-        damping = max(2 * mean_square, 1e-20) * (self.power - 1)
-        return moving.annealed(pairs, points, partners, legs, damping, draw)
+        squared, rough = self._switches
+        damping = max(2 * mean_square, 1e-20) if squared else None
+        return moving.annealed(pairs, points, partners, legs, damping, rough, draw)
 
     def polished(self, pairs: Pairs, points: Points, samples: list[Sample]) -> Points:
         """The map after one step downhill against each sample, all of the rows moving at once."""
-        return moving.polished(pairs, points, samples, self.power)
+        return moving.polished(pairs, points, samples, *self._switches)
 
     def converged(
         self, distances: Distances, points: Points, work: int, draw: float | None = None
@@ -106,7 +130,7 @@ class Objective:
         self, pairs: Pairs, anchors: Points, masses: Floats, plan: Rows, starts: Points | Rows
     ) -> Points:
         """Each row moved downhill among fixed anchors. See `moving.place`."""
-        return moving.placed(pairs, anchors, masses, plan, starts, self.power)
+        return moving.placed(pairs, anchors, masses, plan, starts, *self._switches)
 
     def located(self, new: MatrixDistances, rows: Rows, points: Points) -> Points:
         """The best places on a map for new rows that know only some of their distances."""

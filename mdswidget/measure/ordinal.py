@@ -30,6 +30,8 @@ _KNOTS = 256
 class Ordinal(Objective):
     """The descents are those of STRESS, towards targets that are fitted to the best map."""
 
+    rugged = True
+
     def value(self, distances: Distances, points: Points) -> float:
         ranking = ranking_of(distances)
         return _stress_1(ranking, Regression(ranking.order), points)

@@ -9,7 +9,7 @@ from mdswidget._util.arrays import Floats, Points, Rows
 from mdswidget._util.cached import cached
 from mdswidget._util.threads import split, spread
 from mdswidget.measure.distances import Distances, MatrixDistances
-from mdswidget.measure.objectives import STRESS
+from mdswidget.measure.objectives import STRESS, Objective
 from mdswidget.measure.ranking import release_ranking
 from mdswidget.measure.vector.moving import Sample, everything
 from mdswidget.measure.vector.pairs import Pairs, row_totals, stored
@@ -21,10 +21,10 @@ from mdswidget.search.breeding import (
     Birth,
     Population,
     Rules,
-    blank,
     breed,
     make_child,
     ranked,
+    two_parents,
 )
 from mdswidget.search.copies import first_alike
 from mdswidget.search.outlines import outlines
@@ -66,7 +66,7 @@ class MappedRows:
         if settings.refine:
             # A point thrown far beyond the map would outlast a brief descent and drown the score.
             radius = min(radius, 10 * self.mean_square**0.5)
-        return Rules(self.pairs, self.sums, rate, radius, settings.refine)
+        return Rules(self.pairs.whole, self.sums, rate, radius)
 
     def score(self, population: Population, first: int, stop: int, settings: Settings) -> None:
         maps, sums, fitness = Population._make(part[first:stop] for part in population)
@@ -115,17 +115,36 @@ class Offspring:
     settings: Settings
     age: int
     draws: Floats
+    # For how many generations the heirs have only found the best map again.
+    calm: int = 0
 
     @property
     def elite(self) -> int:
         return self.settings.population - len(self.draws)
 
-    @property
-    def _rearing(self) -> effort.Rearing:
-        return effort.rearing(len(self.mapped.rows), self.age, self.settings.generations)
+    @cached
+    def heirs(self) -> range:
+        """The children that get a long descent: none while the map unfolds or once it has set."""
+        generations, spacing = self.settings.generations, effort.heir_spacing(len(self.mapped.rows))
+        unfolded = self.settings.refine and self.age > effort.unfolding(generations)
+        searching = unfolded and not effort.has_converged(self.calm, generations)
+        return range(0, len(self.draws) if searching else 0, spacing)
+
+    @cached
+    def _objective(self) -> Objective:
+        return self.settings.objective.near(self.parents.fitness[0])
+
+    def _rearing(self, child: int) -> effort.Rearing:
+        rows, generations = len(self.mapped.rows), self.settings.generations
+        return effort.rearing(rows, self.age, generations, heir=child in self.heirs)
 
     def birth(self, child: int) -> Birth:
-        return make_child(self.parents, self.mapped.rules(self.settings), self.draws[child])
+        maps, draws = self.parents.maps, self.draws[child]
+        # Where heirs are few, their parents are the two best maps.
+        chosen = child in self.heirs and self.heirs.step > 1
+        p, q = two_parents(2 if chosen else len(maps), draws)
+        q_map = onto(maps[q], maps[p]) if self.settings.refine else maps[q]
+        return make_child(self.parents, p, q, q_map, self.mapped.rules(self.settings), draws)
 
     def targets(self) -> Pairs:
         mapped = self.mapped
@@ -136,8 +155,8 @@ class Offspring:
         if self.age == 1:
             generator = np.random.default_rng(int(draw * 2**53))
             points = parted(points, mapped.mean_square**0.5, generator)
-        legs, passes, converging = self._rearing
-        objective, everyone = self.settings.objective, mapped.everyone
+        legs, passes, converging = self._rearing(child)
+        objective, everyone = self._objective, mapped.everyone
         points = objective.annealed(
             targets, points, everyone.chosen, legs, mapped.mean_square, draw
         )
@@ -146,19 +165,30 @@ class Offspring:
 
     def grown(self) -> Population:
         """The elite and the children, scored and not yet ranked."""
-        rules, elite, size = self.mapped.rules(self.settings), self.elite, len(self.mapped.rows)
-        population = blank(self.settings.population, size)
-        breed(self.parents, rules, self.draws, population)
+        elite, size = self.elite, len(self.mapped.rows)
+        population = self.parents.taken(np.arange(self.settings.population))
         children, targets = population.maps[elite:], self.targets()
+        if self.settings.refine:
+            children[:] = [self.birth(child).mutated for child in range(len(children))]
+        else:
+            breed(self.parents, self.mapped.rules(self.settings), self.draws, children)
 
         def rear(some: range) -> None:
             for child in some if self.settings.refine else ():
                 children[child] = self.refined(child, children[child], targets)
             self.mapped.score(population, elite + some.start, elite + some.stop, self.settings)
 
-        work = size**2 + (self._rearing.work(size) if self.settings.refine else 0)
+        work = size**2 / 2 + (self._rearing(0).work(size) if self.settings.refine else 0)
         spread(rear, split(len(self.draws), work))
         return population
+
+    def calm_after(self, grown: Population) -> int:
+        """The count of calm generations, with this one."""
+        if not self.heirs or self.settings.objective.rugged:
+            return self.calm
+        best, heirs = self.parents.maps[0], self.elite + np.array(self.heirs)
+        rival = grown.maps[heirs[grown.fitness[heirs].argmin()]]
+        return self.calm + 1 if (onto(rival, best) - best).std() <= effort.CALM * best.std() else 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,6 +199,7 @@ class Agp(State):
     rescaled: bool
     phase: str
     age: int = 0
+    calm: int = 0
     axes: list[Source] | None = None
     offspring: Offspring | None = None
     # For each individual its place before the ranking: the elite first, then the children.
@@ -190,8 +221,11 @@ class Agp(State):
     def advance(self, settings: Settings, number: int) -> "Agp":
         children = settings.population - min(settings.elite, len(self.population.maps))
         draws = settings.random(Stream.BREEDING, number).random((children, DRAWS))
-        offspring = Offspring(self.mapped, self.population, settings, self.age + 1, draws)
-        population, origin = ranked(offspring.grown())
+        offspring = Offspring(
+            self.mapped, self.population, settings, self.age + 1, draws, self.calm
+        )
+        grown = offspring.grown()
+        population, origin = ranked(grown)
 
         last = settings.refine and offspring.age >= settings.generations
         if last:
@@ -204,13 +238,14 @@ class Agp(State):
             shown=shown,
             phase="polish" if last else "evolve",
             age=offspring.age,
+            calm=offspring.calm_after(grown),
             axes=None,
             offspring=offspring,
             origin=origin,
         )
 
     def _polish_winner(self, population: Population, settings: Settings) -> None:
-        mapped, objective = self.mapped, settings.objective
+        mapped, objective = self.mapped, settings.objective.near(population.fitness[0])
         # Equal rows start on one spot, get equal steps, and so end on one spot.
         numbers, starts = first_alike(mapped.distances, mapped.rows)
         winner = population.maps[0][starts[numbers]]

@@ -7,13 +7,13 @@ import numpy as np
 
 from mdswidget._util.arrays import Floats, Points, Rows
 from mdswidget._util.cached import cached
-from mdswidget._util.jit import kernel
+from mdswidget._util.jit import Switch, hot_loop, kernel
 from mdswidget._util.threads import LONGEST_TASK, check_cancelled, spread
 from mdswidget.measure.distances import Distances
 from mdswidget.measure.vector.scoring import score, scratch
 from mdswidget.search.agp import MappedRows, Offspring, first_population
 from mdswidget.search.align import Motion, best_motion, moved
-from mdswidget.search.breeding import DRAWS, Population, Rules, blank, breed, rank, ranked
+from mdswidget.search.breeding import DRAWS, Population, Rules, breed, ranked
 from mdswidget.search.grouping import divided, triangle
 from mdswidget.search.large.sampled_fit import SampledFit
 from mdswidget.search.projections import projections
@@ -40,17 +40,31 @@ def _generations(
     offspring: Population,
     rules: Rules,
     draws: Floats,
-    power: int,
+    squared: Switch,
     room: Floats,
 ) -> None:
     """Unrefined AGP with no return to Python, so that groups really run side by side."""
     count = len(population.fitness)
-    order, elite = np.empty(count, np.intp), count - draws.shape[1]
+    elite, (maps, sums, fitness) = count - draws.shape[1], offspring
     for generation in range(len(draws)):
-        breed(population, rules, draws[generation], offspring)
-        maps, sums, fitness = offspring
-        score(rules.pairs, maps[elite:], sums[elite:], fitness[elite:], power, rules.refine, room)
-        rank(offspring, population, order)
+        for index in range(elite):
+            _copy(population, index, offspring, index)
+        breed(population, rules, draws[generation], maps[elite:])
+        score(rules.pairs, maps[elite:], sums[elite:], fitness[elite:], squared, False, room)
+        for index in range(count):
+            place = 0
+            for other in range(count):
+                tied = fitness[other] == fitness[index] and other < index
+                place += fitness[other] < fitness[index] or tied
+            _copy(offspring, index, population, place)
+
+
+@hot_loop
+def _copy(source: Population, index: int, target: Population, place: int) -> None:
+    target.fitness[place] = source.fitness[index]
+    for row in range(source.maps.shape[1]):
+        target.maps[place, row] = source.maps[index, row]
+        target.sums[place, row] = source.sums[index, row]
 
 
 def by_agp(mapped: MappedRows, settings: Settings, generator: np.random.Generator) -> Points:
@@ -61,8 +75,9 @@ def by_agp(mapped: MappedRows, settings: Settings, generator: np.random.Generato
         check_cancelled()
         draws = generator.random((min(at_once or 1, settings.generations - done), children, DRAWS))
         if at_once:
-            offspring, power = blank(*population.maps.shape), settings.objective.power
-            _generations(population, offspring, rules, draws, power, scratch(rules.pairs))
+            offspring = population.taken(np.arange(settings.population))
+            squared = settings.objective.squared
+            _generations(population, offspring, rules, draws, squared, scratch(rules.pairs))
         else:  # Even one generation is too long for a call that cannot be interrupted.
             population = ranked(
                 Offspring(mapped, population, settings, done + 1, draws[0]).grown()

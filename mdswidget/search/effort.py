@@ -22,7 +22,7 @@ class Rearing(NamedTuple):
 
 # Up to here AGP takes no longer than AGPG; beyond, its distances outgrow a processor's cache.
 AGP_ROWS = 1_500
-POLISH_PASSES = 30
+POLISH_PASSES = 20
 # The pairs that a child and the winner may visit to converge, where a descent does not get there.
 CHILD_CONVERGING = 1_000_000
 _WINNER_CONVERGING = 20_000_000
@@ -37,33 +37,50 @@ def outlining_steps(links: int) -> int:
     return min(max(10_000_000 // links, 60), 1_000)
 
 
-# Above the first rate a map keeps nothing of its arrangement; below the next, little still changes.
-MELTING = 0.6
-_SETTING = 0.06
-FROZEN = 0.004
-_UNFOLDING_STEPS = 60
+# Above the first rate a map keeps nothing of its arrangement. Large parts find their places down to
+# the second, and single rows down to the third. At the last, nothing moves.
+MELTING, _ARRANGING, _SETTING, FROZEN = 0.7, 0.4, 0.035, 0.004
+_BRIEF_STEPS = 60
+# A generation is calm if its best heir ends within so many radii of the best map before it.
+CALM = 0.05
 
 
-def rearing(rows: int, age: int, generations: int) -> Rearing:
-    """The first generations get brief, gentle descents, so that the map can be seen to unfold.
+def unfolding(generations: int) -> int:
+    """The first generations get only gentle descents, so that the map can be seen to unfold."""
+    return generations // 4
 
-    Each later one starts cooler than the last, and ends cold so that the scores compare.
-    """
-    unfolding = generations // 4
-    if age <= unfolding:
-        rate = 0.006 * 12 ** ((age - 1) / unfolding)
-        return Rearing([Leg(_UNFOLDING_STEPS, rate, rate)], 0, 0)
-    work = int(max(160_000 * rows**0.5, 5_500 * rows))
-    steps = work // (padded(rows))
-    age, generations = age - unfolding, generations - unfolding
-    hot = MELTING * (_SETTING / MELTING) ** (min(1.0, age / generations) if age > 1 else 0.0)
-    legs = [Leg(steps * 7 // 10, hot, hot / 2), Leg(steps * 3 // 10, hot / 2, FROZEN)]
+
+def has_converged(calm: int, generations: int) -> bool:
+    """Whether so many calm generations in a row show that long descents would find nothing new."""
+    return calm >= max(2, generations // 6)
+
+
+def heir_spacing(rows: int) -> int:
+    """One child in so many is an heir. On many rows, a few long descents beat more short ones."""
+    return 1 if rows <= 400 else 2
+
+
+def rearing(rows: int, age: int, generations: int, *, heir: bool) -> Rearing:
+    """Each long descent starts cooler than the last, and ends cold so that the scores compare."""
+    first = unfolding(generations) + 1
+    if age < first:
+        rate = 0.006 * 12 ** ((age - 1) / (first - 1))
+        return Rearing([Leg(_BRIEF_STEPS, rate, rate)], 0, 0)
+    if not heir:
+        return Rearing([Leg(_BRIEF_STEPS, 0.02, 0.01)], 0, 0)
+    steps, hot, warm = max(int(125_000 * rows**0.5) // padded(rows), 4_000), MELTING, _ARRANGING
+    if age > first:
+        cooled = min(1, (age - first - 1) / max(1, generations - first - 1))
+        hot = _ARRANGING * (_SETTING / _ARRANGING) ** cooled
+        warm = 0.7 * hot
+    legs = [Leg(steps * 88 // 100, hot, warm), Leg(steps * 12 // 100, warm, FROZEN)]
     # Exact steps still the descent's tremor, where they come cheap.
-    return Rearing(legs, min(8, work // (3 * rows**2)), CHILD_CONVERGING)
+    return Rearing(legs, min(8, steps // (5 * rows)), CHILD_CONVERGING)
 
 
 # Refined AGPG anneals this many distinct rows against each other, and places the rest on them.
-CORE_ROWS = 8_192
+# Their distances are kept. Half as many rows again would gain under 0.05 % of STRESS.
+CORE_ROWS = 5_120
 SETTLING_GENERATIONS = 4
 CORE_POLISH_PASSES = 10
 QUICK_PLACING_PASSES = 32

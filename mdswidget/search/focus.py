@@ -24,7 +24,7 @@ from mdswidget.search.large.sampled_fit import SampledFit
 from mdswidget.search.state import Settings, State, Stream
 
 NEIGHBORS = 24
-_PERPLEXITY = 12
+_PERPLEXITY = 12.0
 # The STRESS of a usual mixed table, for which the figures below hold.
 _USUAL_STRESS = 0.32
 # The map grows from this part of its size, so that neighbours find each other before it sets.

@@ -6,10 +6,10 @@ import math
 import numpy as np
 
 from mdswidget._util.arrays import Floats, Mask, Points
-from mdswidget._util.jit import kernel
+from mdswidget._util.jit import also_compiled
 
 
-@kernel
+@also_compiled
 def crossover(
     p: Points, q: Points, sums_p: Floats, sums_q: Floats, sums_true: Floats
 ) -> tuple[Points, Mask]:
@@ -17,28 +17,24 @@ def crossover(
 
     Returns the child, and for each row whether it came from P, which wins a tie.
     """
-    child = np.empty_like(p)
-    from_p = np.empty(len(p), np.bool_)
-    for row in range(len(p)):
-        from_p[row] = abs(sums_p[row] - sums_true[row]) <= abs(sums_q[row] - sums_true[row])
-        child[row] = p[row] if from_p[row] else q[row]
-    return child, from_p
+    from_p = np.abs(sums_p - sums_true) <= np.abs(sums_q - sums_true)
+    return np.where(from_p, p, q), from_p
 
 
-@kernel
+@also_compiled
 def within(radius: float, first_draw: float, second_draw: float) -> complex:
     """A move to anywhere in a disc, from two uniform random numbers."""
     return radius * math.sqrt(first_draw) * cmath.exp(2j * math.pi * second_draw)
 
 
-@kernel
+@also_compiled
 def direction(start: complex, end: complex) -> complex:
     """The unit vector from one point to another; to the right if they coincide."""
     length = abs(end - start)
     return (end - start) * (1 / length) if length > 1e-150 else 1 + 0j
 
 
-@kernel
+@also_compiled
 def mutation(
     a: complex, b: complex, c: complex, ab: float, ac: float, bc: float, move: complex
 ) -> tuple[complex, complex, complex]:
@@ -62,7 +58,7 @@ def mutation(
     return a, b, a + complex(along, across) * line
 
 
-@kernel
+@also_compiled
 def three_rows(size: int, draws: Floats) -> tuple[int, int, int]:
     """Three different rows, from three uniform random numbers."""
     a, b, c = int(draws[0] * size), int(draws[1] * (size - 1)), int(draws[2] * (size - 2))

@@ -11,7 +11,7 @@ import pytest
 
 import mdswidget as mw
 from mdswidget._util import progress, threads
-from mdswidget.measure.vector import moving, nearest, scoring
+from mdswidget.measure.vector import columns, moving, nearest, scoring
 from mdswidget.search import agpg
 from tests.engine import oracles
 
@@ -106,19 +106,20 @@ def test_spread_keeps_the_order_nests_and_passes_errors_on():
         threads.spread(lambda number: 1 / number, range(-20, 20))
 
 
-def pairs_in(pairs, blocks):
-    return blocks * 64 * pairs.width * pairs.cost
+def computed(cells, first, stride, width, lengths, *_):
+    return len(lengths) * 64 * width * cells.cost
 
 
 # The pairs that each kernel visits, from its arguments.
 WORK = [
-    (moving, "descend", lambda p, xy, partners, steps, *_: p.blocks * 64 * steps * p.cost),
-    (moving, "slide", lambda p, *rest: pairs_in(p, rest[-1] - rest[-2])),
-    (scoring, "tally", lambda p, *rest: pairs_in(p, rest[-2] - rest[-3])),
-    (scoring, "score", lambda p, maps, *_: len(maps) * p.rows**2),
-    (agpg, "_generations", lambda _, __, r, draws, *___: draws[..., 0].size * r.pairs.rows**2),
-    (nearest, "_nearest", lambda p, *_: pairs_in(p, p.blocks)),
-    (moving, "place", lambda p, *_: pairs_in(p, p.blocks)),
+    (moving, "descend", lambda tile, xy, partners, steps, *_: xy.shape[1] * steps),
+    (moving, "slide", lambda tile, *_: tile.lengths.size),
+    (scoring, "tally", lambda tile, *_: tile.lengths.size),
+    (agpg, "_generations", lambda _, __, r, draws, *___: draws[..., 0].size * r.pairs.lengths.size),
+    (nearest, "nearest_in", lambda tile, *_: tile.lengths.size),
+    (moving, "place", lambda tile, *_: tile.lengths.size),
+    (columns, "_sum_of_squares", computed),
+    (columns, "_wide_squares", computed),
 ]
 
 

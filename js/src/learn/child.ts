@@ -72,9 +72,9 @@ function stepsOf(store: Store, child: Child): Step[] {
     });
 
   const [p, q] = child.parents.map((rank) => rank + 1), parental = child.generation - 1;
-  const drawn = ` were drawn at random from generation ${
-    count(parental)
-  }, where they ranked ${p} and ${q}.`;
+  // The refinement may have chosen the two best on purpose.
+  const how = refined && Math.max(p, q) === 2 ? "are the best of" : "were drawn at random from";
+  const drawn = ` ${how} generation ${count(parental)}, where they ranked ${p} and ${q}.`;
   const scored = (name: string) => [tag(name), " ", h("b", fitness[name].toFixed(4))];
   const parents: Step = [
     "Two parents",

@@ -1,4 +1,4 @@
-"""Features packed as the kernels read them: see `Columns` in pairs.py."""
+"""Features packed as the kernels read them: see `Columns` in columns.py."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -11,16 +11,9 @@ from numpy.typing import DTypeLike, NDArray
 from mdswidget._util.arrays import Floats, Rows
 from mdswidget._util.cached import cached
 from mdswidget.measure.metrics import Expectation, Feature, Metric
+from mdswidget.measure.vector.columns import MISSING_IN_ANCHOR, MISSING_IN_ROW, UNSEEN, Columns
 from mdswidget.measure.vector.lanes import LANES
-from mdswidget.measure.vector.pairs import (
-    MISSING_IN_ANCHOR,
-    MISSING_IN_ROW,
-    UNSEEN,
-    Columns,
-    Pairs,
-    aligned,
-    in_blocks,
-)
+from mdswidget.measure.vector.pairs import Pairs, aligned, in_blocks, in_parts, layout, padded
 
 _MOST_COUNTED = 255  # Matches are counted in a byte.
 
@@ -29,9 +22,9 @@ def _as_bytes(codes: Floats) -> Rows:
     return np.where(codes < 0, UNSEEN, np.fmin(codes, MISSING_IN_ROW)).astype(np.uint8)
 
 
-def _swapped(array: NDArray[Any]) -> NDArray[Any]:
-    """A copy with the first two axes exchanged."""
-    view = array.swapaxes(0, 1)
+def _swapped(array: NDArray[Any], first: int = 0) -> NDArray[Any]:
+    """A copy with one axis and the next exchanged."""
+    view = array.swapaxes(first, first + 1)
     copy = aligned(view.shape, view.dtype)
     copy[:] = view
     return copy
@@ -113,11 +106,39 @@ class Cells:
             cells[at + 1] = self._expected[index].match(taken) * self.features[index].weight
         return _swapped(cells), _swapped(codes)
 
+    @cached
+    def _by_row(self) -> tuple[NDArray[Any], NDArray[Any]]:
+        """All the fitted rows' cells as [row, column]. A run gathers rows again and again, which
+        from separate columns costs a call and a cache miss for each."""
+        rows, kinds = (
+            np.arange(len(self.features[0].values)),
+            self._gather(None, np.arange(0), np.float32),
+        )
+        cells, codes = (np.empty((padded(len(rows)), kind.shape[1]), kind.dtype) for kind in kinds)
+
+        def fill(rows: Rows) -> None:
+            parts = self._gather(None, in_blocks(rows), np.float32)
+            for whole, part in zip((cells, codes), parts, strict=True):
+                blocks = whole[rows[0] : rows[0] + padded(len(rows))]
+                blocks.reshape(len(part), LANES, part.shape[1])[:] = part.swapaxes(1, 2)
+
+        in_parts(fill, rows)
+        return cells, codes
+
+    def _taken(
+        self, new: Sequence[Floats] | None, rows: Rows, dtype: DTypeLike
+    ) -> tuple[Floats, Rows]:
+        """The same as `_gather`, and quicker for a search."""
+        if self.new is not None or dtype != np.float32:
+            return self._gather(new, rows, dtype)
+        cells, codes = (whole.take(rows, axis=0) for whole in self._by_row)
+        return (cells, codes) if rows.ndim == 1 else (_swapped(cells, 1), _swapped(codes, 1))
+
     def towards(self, anchors: Rows, dtype: DTypeLike, sampled: bool) -> Callable[[Rows], Pairs]:
-        floats, stride = [self.features[index] for index in self._floats], LANES * sampled
+        floats = [self.features[index] for index in self._floats]
         numeric = [index for index in self._floats if not self.features[index].nominal]
         weights = [f.weight if f.nominal else self.metric.stretch(f.weight) for f in floats]
-        anchor_cells, anchor_codes = self._gather(None, anchors, dtype)
+        anchor_cells, anchor_codes = self._taken(None, anchors, dtype)
         shared = partial(
             Columns,
             anchors=anchor_cells,
@@ -131,8 +152,9 @@ class Cells:
         )
 
         def pairs(rows: Rows) -> Pairs:
-            cells, codes = self._gather(self.new, in_blocks(rows), dtype)
+            cells, codes = self._taken(self.new, in_blocks(rows), dtype)
             columns, nothing = shared(cells=cells, codes=codes), np.empty((0, 0, 0), dtype)
-            return Pairs(len(rows), stride or len(anchors), stride, nothing, columns)
+            stride, width = layout(len(rows), len(anchors), sampled)
+            return Pairs(len(rows), width, stride, nothing, columns)
 
         return pairs

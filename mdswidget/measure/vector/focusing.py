@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from mdswidget._util.arrays import Floats, Points, Rows
-from mdswidget._util.jit import hot_loop, summing
+from mdswidget._util.jit import Switch, hot_loop, summing, switch
 from mdswidget._util.threads import spread
 from mdswidget.measure.vector.affinities import Affinities
-from mdswidget.measure.vector.lanes import LANES, load, store
-from mdswidget.measure.vector.moving import Sample, downhill
-from mdswidget.measure.vector.pairs import Pairs, aligned, from_planes, planes, split_rows
+from mdswidget.measure.vector.lanes import LANES, STRIP, load, store
+from mdswidget.measure.vector.moving import Sample, downhill, everything
+from mdswidget.measure.vector.pairs import Pairs, Tile, aligned, from_planes, planes, split_rows
 from mdswidget.measure.vector.repulsion import along_a_curve, empty_tree, fill_tree, repel
 
 _STEPS_AN_ORDER = 5
@@ -48,15 +48,13 @@ def _attract(links: Affinities, cells: Floats, first: int, stop: int, pulls: Flo
 
 @hot_loop
 def _restore(
-    pairs: Pairs,
+    tile: Tile,
     now: Floats,
     home: Floats,
     partners: Floats,
     sample: Sample,
-    power: int,
+    squared: Switch,
     size: float,
-    first: int,
-    stop: int,
     pulls: Floats,
 ) -> None:
     """The step down the STRESS, less what the same few partners would ask of the map at `home`.
@@ -64,11 +62,12 @@ def _restore(
     That map is at rest, so what they ask of it is all noise, and the two noises nearly cancel.
     """
     padded, shrink = now.shape[1], np.float32(1 / size)
-    for start in range(first, stop, LANES):
+    for at in range(0, len(tile.lengths) * LANES, STRIP):
+        start = tile.first * LANES + at
         x, y = load(now, start) * shrink, load(now, padded + start) * shrink
-        step_x, step_y = downhill(pairs, start // LANES, x, y, partners[0], sample, power)
+        step_x, step_y = downhill(tile, at, x, y, partners[0], sample, squared)
         x, y = load(home, start), load(home, padded + start)
-        noise_x, noise_y = downhill(pairs, start // LANES, x, y, partners[1], sample, power)
+        noise_x, noise_y = downhill(tile, at, x, y, partners[1], sample, squared)
         store(pulls, start, (step_x - noise_x) * size)
         store(pulls, padded + start, (step_y - noise_y) * size)
 
@@ -127,25 +126,25 @@ def focused(
     count, radius = len(home), float(home.std()) * size
     xy, home_xy, tree = planes(motion.points * size), planes(home), empty_tree(count)
     cells, moves, gains = xy[:, :count].T.copy(), motion.moves.copy(), motion.gains.copy()
-    forces, partner_xy = (
+    forces, sample = (
         aligned((7, xy.shape[1]), np.float32),
-        np.empty((2, 2, len(partners)), np.float32),
+        everything(np.ones(len(partners) // len(rates))),
     )
-    partner_xy[1] = home_xy[:, partners]
     tasks = split_rows(count, _WORK_A_ROW + pairs.cost * 2 * len(partners) / len(rates), 4)
 
     def work(some: slice) -> None:
         first, stop = some.start, min(some.stop, count)
         repel(tree, order, first, stop, np.empty((3, count), np.float32), forces[4:])
         _attract(links, cells, first, stop, forces[:2])
-        _restore(pairs, xy, home_xy, partner_xy, sample, power, size, first, stop, forces[2:4])
+        for tile in met.tiles(range(first // LANES, some.stop // LANES)):
+            _restore(tile, xy, home_xy, partner_xy, sample, switch(power == 2), size, forces[2:4])
 
     for step, chosen in enumerate(np.arange(len(partners)).reshape(len(rates), -1)):
         if step % _STEPS_AN_ORDER == 0:
             order = along_a_curve(xy, count)
         fill_tree(xy, order, tree)
-        partner_xy[0][:, chosen] = xy[:, partners[chosen]] / size
-        sample = Sample(chosen, np.ones(len(chosen), np.float32))
+        met, some = pairs.among(chosen), partners[chosen]
+        partner_xy = np.array([xy[:, some] / np.float32(size), home_xy[:, some]], order="C")
         spread(work, tasks)
         _move(xy, cells, moves, gains, forces, stiffness, rates[step], radius)
     return Motion(from_planes(xy, count) / size, moves, gains)

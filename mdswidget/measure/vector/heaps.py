@@ -7,8 +7,8 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from mdswidget._util.arrays import Floats, Rows
 from mdswidget._util.jit import hot_loop, inlined
-from mdswidget.measure.vector.lanes import LANES, as_bits, if_known, load, magnitude, store
-from mdswidget.measure.vector.pairs import Pairs, aligned, distance
+from mdswidget.measure.vector.lanes import LANES, as_bits, if_known, load_block, magnitude, store
+from mdswidget.measure.vector.pairs import Pairs, Tile, aligned
 
 _HALF, _ONE = np.uint64(32), np.uint64(1)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -32,7 +32,8 @@ class Heaps(NamedTuple):
     def offer(self, pairs: Pairs, places: Rows, rows: Rows, anchors: Rows) -> None:
         """Let the heaps at `places` meet the anchors. `rows` and `anchors` are their numbers."""
         room = aligned((2, LANES), np.float32)
-        _offer(pairs, self, places, rows, anchors, room, room.view(np.uint32))
+        for tile in pairs.tiles():
+            _offer(tile, self, places, rows, anchors, room, room.view(np.uint32))
 
     def in_order(self, some: slice) -> tuple[Rows, Floats]:
         """Some rows' anchors and their distances, nearest first. Unfilled places hold -1."""
@@ -58,18 +59,19 @@ def _replace_top(heaps: Heaps, row: np.uintp, key: np.uint64, anchor: int) -> No
 
 @hot_loop
 def _offer(
-    pairs: Pairs, heaps: Heaps, places: Rows, rows: Rows, anchors: Rows, room: Floats, bits: Rows
+    tile: Tile, heaps: Heaps, places: Rows, rows: Rows, anchors: Rows, room: Floats, bits: Rows
 ) -> None:
     """`room` holds a block's distances and its farthest so far, and `bits` is the same memory."""
-    for start in range(0, len(places), LANES):
+    for block in range(len(tile.lengths)):
+        start = (tile.first + block) * LANES
         count = min(LANES, len(places) - start)
         room[1] = -1
         for at in range(count):
             bits[1, at] = heaps.keys[places[start + at], 0] >> _HALF
         for slot in range(len(anchors)):
-            true = distance(pairs, start // LANES, slot)
-            true = if_known(pairs.unknown, true, true, np.inf)
-            nearer = ~as_bits(load(room, LANES) < true)
+            true = load_block(tile.lengths, (block * len(anchors) + slot) * LANES)
+            true = if_known(tile.unknown, true, true, np.inf)
+            nearer = ~as_bits(load_block(room, LANES) < true)
             if nearer:
                 store(room, 0, magnitude(true))  # The bits of -0 would sort last.
             while nearer:

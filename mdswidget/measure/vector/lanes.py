@@ -1,4 +1,4 @@
-"""A vector of 64 numbers as a Numba value, so that a kernel treats 64 rows in each statement.
+"""A vector of numbers as a Numba value, so that a kernel treats many rows in each statement.
 
 Numba's own vectoriser takes innermost loops only, and sends every partial result through memory.
 These vectors stay in registers, and LLVM splits them to fit whichever processor it finds.
@@ -9,11 +9,20 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import extending, types
-from numba.core import cgutils
+from numba.core import cgutils, codegen, config
 
+_FEATURES = codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+
+# Rows are kept in blocks of this many.
 LANES = 64
+# A loop that holds several vectors takes a strip of a block at a time: an eighth of the registers,
+# which on AVX2 and on ARM is 16 numbers. With more it would keep its sums on the stack.
+STRIP = LANES if "+avx512f" in _FEATURES else 16
+
+# A short float is a float32 with no sign and without this many of its last bits, kept as a uint16.
+SHORTENING = 15
 
 # Arithmetic is not "fast", which assumes that there is no NaN: NaN marks a missing cell.
 _FUSED = ("contract",)
@@ -24,16 +33,16 @@ intrinsic: Callable[[Any], Any] = extending.intrinsic
 
 
 class Lanes(types.Type):  # type: ignore[misc]
-    def __init__(self, dtype: Any) -> None:
-        self.dtype = dtype
-        super().__init__(name=f"Lanes({dtype})")
+    def __init__(self, dtype: Any, count: int) -> None:
+        self.dtype, self.count = dtype, count
+        super().__init__(name=f"Lanes({dtype}, {count})")
 
 
 @extending.register_model(Lanes)
 class _LanesModel(extending.models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, lanes: Lanes) -> None:
         element = manager.lookup(lanes.dtype).get_value_type()
-        super().__init__(manager, lanes, ir.VectorType(element, LANES))
+        super().__init__(manager, lanes, ir.VectorType(element, lanes.count))
 
 
 def _first_vector(*kinds: Any) -> Any:
@@ -47,51 +56,99 @@ def _widen(context: Any, builder: Any, value: Any, kind: Any, lanes: Lanes) -> A
     blank = ir.Constant(context.get_value_type(lanes), ir.Undefined)
     number = context.cast(builder, value, kind, lanes.dtype)
     first = builder.insert_element(blank, number, _INT32(0))
-    return builder.shuffle_vector(first, blank, ir.Constant(ir.VectorType(_INT32, LANES), None))
+    everywhere = ir.Constant(ir.VectorType(_INT32, lanes.count), None)
+    return builder.shuffle_vector(first, blank, everywhere)
 
 
-def _address(context: Any, builder: Any, kind: Any, array: Any, offset: Any) -> Any:
+def _address(context: Any, builder: Any, kind: Any, array: Any, offset: Any, *, of: Any) -> Any:
     data = context.make_array(kind)(context, builder, array).data
-    vector = context.get_value_type(Lanes(kind.dtype))
-    return builder.bitcast(builder.gep(data, [offset]), vector.as_pointer())
+    return builder.bitcast(builder.gep(data, [offset]), of.as_pointer())
 
 
 def _call(builder: Any, name: str, vector: Any, flags: tuple[str, ...] = ()) -> Any:
     bits = 32 if vector.type.element == ir.FloatType() else 64
     signature = ir.FunctionType(vector.type, [vector.type])
-    full_name = f"llvm.{name}.v{LANES}f{bits}"
+    full_name = f"llvm.{name}.v{vector.type.count}f{bits}"
     function = cgutils.get_or_insert_function(builder.module, signature, full_name)
     return builder.call(function, [vector], fastmath=flags)
 
 
+def _in_strip(dtype: Any) -> int:
+    return STRIP // 2 if dtype == types.float64 else STRIP
+
+
 @intrinsic
-def load(_: Any, array: Any, offset: Any) -> Any:
-    """The 64 numbers from `offset` on, counted through a contiguous array. Unchecked."""
+def strip_of(_: Any, array: Any) -> Any:
+    """How many numbers `load` takes from an array: of float64, half a strip."""
+    count = _in_strip(array.dtype)
+    return types.intp(array), lambda context, *_: context.get_constant(types.intp, count)
 
-    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, array, *values), align=4)
 
-    return Lanes(array.dtype)(array, types.intp), emit
+@intrinsic
+def positions(_: Any, array: Any) -> Any:
+    """0, 1, 2 and so on, in the precision of an array of floats."""
+    lanes = Lanes(array.dtype, _in_strip(array.dtype))
+    return lanes(array), lambda context, *_: context.get_value_type(lanes)(list(range(lanes.count)))
+
+
+def _loader(lanes: Callable[[Any], int]) -> Any:
+    def load(_: Any, array: Any, offset: Any) -> Any:
+        count = lanes(array.dtype)
+
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            vector = context.get_value_type(Lanes(array.dtype, count))
+            loaded = builder.load(_address(context, builder, array, *values, of=vector), align=2)
+            if not short:
+                return loaded
+            words = ir.VectorType(_INT32, count)
+            bits = builder.shl(builder.zext(loaded, words), words([SHORTENING] * count))
+            return builder.bitcast(bits, context.get_value_type(signature.return_type))
+
+        short = array.dtype == types.uint16
+        return Lanes(types.float32 if short else array.dtype, count)(array, types.intp), emit
+
+    return intrinsic(load)
+
+
+def _zeros(lanes: Callable[[Any], int]) -> Any:
+    def zeros(_: Any, array: Any) -> Any:
+        def emit(context: Any, _builder: Any, signature: Any, _values: Any) -> Any:
+            return ir.Constant(context.get_value_type(signature.return_type), None)
+
+        return Lanes(array.dtype, lanes(array.dtype))(array), emit
+
+    return intrinsic(zeros)
+
+
+# The numbers from an offset on, counted through a contiguous array. Unchecked. Short floats
+# come as float32.
+load, load_block = _loader(_in_strip), _loader(lambda _: LANES)
+# Zeros in an array's precision.
+zeros, block_of_zeros = _zeros(_in_strip), _zeros(lambda _: LANES)
 
 
 @intrinsic
 def store(_: Any, array: Any, offset: Any, vector: Any) -> Any:
-    """The reverse of `load`."""
+    """The reverse of `load` and `load_block`."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
-        builder.store(values[2], _address(context, builder, array, *values[:2]), align=4)
+        address = _address(context, builder, array, *values[:2], of=values[2].type)
+        builder.store(values[2], address, align=4)
 
-    return types.void(array, types.intp, Lanes(array.dtype)), emit
+    return types.void(array, types.intp, Lanes(array.dtype, vector.count)), emit
 
 
 @intrinsic
-def zeros(_: Any, array: Any) -> Any:
-    """A vector of zeros in the array's precision."""
+def prefetch(_: Any, array: Any, offset: Any) -> Any:
+    """Have the cache fetch what will soon be loaded from there."""
 
-    def emit(context: Any, _builder: Any, signature: Any, _values: Any) -> Any:
-        return ir.Constant(context.get_value_type(signature.return_type), None)
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
+        address = _address(context, builder, array, *values, of=ir.IntType(8))
+        signature = ir.FunctionType(ir.VoidType(), [address.type, _INT32, _INT32, _INT32])
+        function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+        builder.call(function, [address, _INT32(0), _INT32(3), _INT32(1)])
 
-    return Lanes(array.dtype)(array), emit
+    return types.void(array, types.intp), emit
 
 
 @intrinsic
@@ -144,17 +201,30 @@ def as_floats(_: Any, counts: Any, array: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.uitofp(values[0], context.get_value_type(signature.return_type))
 
-    return Lanes(array.dtype)(counts, array), emit
+    return Lanes(array.dtype, counts.count)(counts, array), emit
 
 
 @intrinsic
 def as_bits(_: Any, mask: Any) -> Any:
-    """A mask as one integer, whose lowest bit is the first lane."""
+    """A block's mask as one integer, whose lowest bit is the first lane."""
 
     def emit(_context: Any, builder: Any, _: Any, values: Any) -> Any:
         return builder.bitcast(values[0], ir.IntType(LANES))
 
     return types.uint64(mask), emit
+
+
+@intrinsic
+def total(_: Any, vector: Any) -> Any:
+    """The sum of a float32 vector's lanes."""
+
+    def emit(_context: Any, builder: Any, _: Any, values: Any) -> Any:
+        signature = ir.FunctionType(ir.FloatType(), [ir.FloatType(), values[0].type])
+        name = f"llvm.vector.reduce.fadd.v{vector.count}f32"
+        function = cgutils.get_or_insert_function(builder.module, signature, name)
+        return builder.call(function, [ir.FloatType()(0), *values], fastmath=("reassoc",))
+
+    return types.float32(vector), emit
 
 
 def _unary(build: Callable[[Any, Any], Any]) -> Any:
@@ -169,8 +239,22 @@ def _root(builder: Any, vector: Any) -> Any:
 
 
 def _inverse_root(builder: Any, vector: Any) -> Any:
-    ones = ir.Constant(vector.type, [1.0] * LANES)
+    ones = ir.Constant(vector.type, [1.0] * vector.type.count)
     return builder.fdiv(ones, _root(builder, vector), flags=_APPROXIMATE)
+
+
+@intrinsic
+def allow_rough_roots(_: Any) -> Any:
+    """Let the roots in the kernel that calls this be good to three digits only, and quick."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, _values: Any) -> None:
+        # x86 estimates to 12 bits, and ARM to 8, which one step of Newton's doubles.
+        steps = int(not binding.get_process_triple().startswith("x86"))
+        # llvmlite checks attributes against a list that lacks this one. Inlining would drop it.
+        wanted = "noinline", f'"reciprocal-estimates"="vec-sqrtf:{steps}"'
+        set.update(builder.function.attributes, wanted)
+
+    return types.void(), emit
 
 
 # The roots take no NaN, and in float32 may be off in the last digit.
@@ -183,7 +267,7 @@ def _define(symbol: Any, build: Callable[[Any, Any, Any], Any], *, compares: boo
     def typing(_: Any) -> Any:
         def result(left: Any, right: Any) -> Any:
             lanes = _first_vector(left, right)
-            return Lanes(types.boolean) if lanes and compares else lanes
+            return Lanes(types.boolean, lanes.count) if lanes and compares else lanes
 
         return result
 

@@ -5,18 +5,27 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mdswidget._util.arrays import Floats, Points, Position, Rows
-from mdswidget._util.jit import hot_loop, inlined
+from mdswidget._util.arrays import Floats, Points, Rows
+from mdswidget._util.jit import Switch, hot_loop, inlined
 from mdswidget._util.threads import LONGEST_TASK, check_cancelled
-from mdswidget.measure.vector.lanes import LANES, if_known, inverse_root, load, store, zeros
+from mdswidget.measure.vector.lanes import (
+    LANES,
+    STRIP,
+    allow_rough_roots,
+    if_known,
+    inverse_root,
+    load,
+    prefetch,
+    store,
+    zeros,
+)
 from mdswidget.measure.vector.nearest import nearest_in
 from mdswidget.measure.vector.pairs import (
     Pairs,
-    aligned,
+    Tile,
     distance,
-    each_block,
+    each_tile,
     from_planes,
-    from_stored,
     planes,
 )
 
@@ -25,6 +34,8 @@ _TINY = 1e-24
 # A row that starts exactly on its anchor would not know which way to leave it.
 _NUDGE = 1e-5
 _STRIDE = 1.5
+_BOLDNESS = 1.8
+_FLOATS_A_CACHE_LINE = 16
 _MOMENTUM = 0.8
 _MULTIPLIER = np.uint64(6364136223846793005)
 _INCREMENT = np.uint64(1442695040888963407)
@@ -50,136 +61,131 @@ def everything(masses: Floats) -> Sample:
     return Sample(np.arange(len(masses)), masses.astype(np.float32))
 
 
-@inlined
-def _pair(
-    pairs: Pairs, block: Position, x: Any, y: Any, anchors: Floats, anchor: Position
-) -> tuple[Any, Any, Any, Any]:
-    """A block's offsets from an anchor, their squared lengths, and the true distances."""
-    at = np.uintp(anchor)  # Unsigned, which spares the test for counting from the end.
-    dx, dy = x - anchors[0, at], y - anchors[1, at]
-    return dx, dy, dx * dx + (dy * dy + _TINY), distance(pairs, block, anchor)
-
-
-@inlined
-def _fraction(true: Any, apart: Any, rate: Any, damping: float) -> Any:
-    """By what part of its offset from an anchor a point moves. `apart` is the squared offset.
-
-    No damping means STRESS. Else it is SSTRESS, whose pull grows with the cube of the
-    distance, and so is damped to keep a long step from overshooting.
-    """
-    if damping:
-        true = true * true
-        return (true - apart) * rate / ((true + apart) * (rate + rate) + damping)
-    return true * rate * inverse_root(apart) - rate
-
-
 @hot_loop
 def descend(
-    pairs: Pairs,
+    tile: Tile,
     xy: Floats,
     partners: Rows,
     steps: int,
     rate: float,
     cooling: float,
-    damping: float,
+    damping: float | None,
+    rough: Switch,
     seed: int,
+    upcoming: Rows,
 ) -> None:
     """In each step, each block of rows draws one of the partners and moves `rate` of the way
-    to where its distances to that row would be right. The rate falls by `cooling` a step."""
-    padded = xy.shape[1]
-    state, tickets = np.uint64(seed), np.uint64(len(partners))
+    to where its distances to that row would be right. The rate falls by `cooling` a step.
+
+    No damping means STRESS. Else it is SSTRESS, whose pull grows with the cube of the
+    distance, and so is damped to keep a long step from overshooting. Each block's draw is made a
+    step early and kept in `upcoming`, so that the cache has time to fetch its distances.
+    """
+    if rough is not None:
+        allow_rough_roots()
+    lengths, size, state = tile.lengths, xy.shape[1], np.uint64(seed)
+    blocks, width, _ = lengths.shape
     for _ in range(steps):
         now = np.float32(rate)
-        for block in range(padded // LANES):
+        for block in range(blocks):
             state = state * _MULTIPLIER + _INCREMENT
-            anchor = partners[((state >> _HALF_BITS) * tickets) >> _HALF_BITS]
-            x, y = load(xy, block * LANES), load(xy, padded + block * LANES)
-            dx, dy, apart, true = _pair(pairs, block, x, y, xy, anchor)
-            fraction = if_known(pairs.unknown, true, _fraction(true, apart, now, damping), 0)
-            store(xy, block * LANES, x + fraction * dx)
-            store(xy, padded + block * LANES, y + fraction * dy)
+            drawn = partners[(state >> _HALF_BITS) * np.uint64(partners.size) >> _HALF_BITS]
+            slot, upcoming[block] = upcoming[block], drawn
+            anchor = np.uintp(slot)
+            anchor_x, anchor_y = xy[0, anchor], xy[1, anchor]
+            for lane in range(0, LANES, _FLOATS_A_CACHE_LINE):
+                prefetch(lengths, (block * width + drawn) * LANES + lane)
+            for lane in range(0, LANES, STRIP):
+                start = block * LANES + lane
+                x, y = load(xy, start), load(xy, size + start)
+                true = load(lengths, (block * width + slot) * LANES + lane)
+                dx, dy = x - anchor_x, y - anchor_y
+                apart = dx * dx + (dy * dy + _TINY)
+                if damping is None:
+                    fraction = true * now * inverse_root(apart) - now
+                else:
+                    square = true * true
+                    fraction = (square - apart) * now / ((square + apart) * (now + now) + damping)
+                fraction = if_known(tile.unknown, true, fraction, 0)
+                store(xy, start, x + fraction * dx)
+                store(xy, size + start, y + fraction * dy)
         rate *= cooling
 
 
 @inlined
 def downhill(
-    pairs: Pairs, block: Position, x: Any, y: Any, anchors: Floats, sample: Sample, power: int
+    tile: Tile, at: int, x: Any, y: Any, anchors: Floats, sample: Sample, squared: Switch
 ) -> tuple[Any, Any]:
-    """Guttman's step for STRESS, or its like for SSTRESS, against a sample of the anchors."""
+    """Guttman's step for STRESS, or if `squared` its like for SSTRESS, against some anchors."""
     pull_x = pull_y = curvature = zeros(anchors)
-    # Two loops, since one with a branch inside would run out of registers.
-    if power == 2:
-        for slot in range(len(sample.chosen)):
-            dx, dy, apart, true = _pair(pairs, block, x, y, anchors, sample.chosen[slot])
-            mass = if_known(pairs.unknown, true, sample.masses[slot], 0)
-            true = if_known(pairs.unknown, true, true, 0)
+    weight = if_known(tile.unknown, curvature, np.float32(0), 0)
+    for slot in range(sample.chosen.size):
+        anchor = sample.chosen[slot]
+        unsigned = np.uintp(anchor)  # Which spares the test for counting from the end.
+        dx, dy, true = (
+            x - anchors[0, unsigned],
+            y - anchors[1, unsigned],
+            distance(tile, at, anchor),
+        )
+        apart = dx * dx + (dy * dy + _TINY)
+        mass = if_known(tile.unknown, true, sample.masses[slot], 0)
+        true = if_known(tile.unknown, true, true, 0)
+        if squared is None:
+            fraction, weight = true * mass * inverse_root(apart) - mass, weight + mass
+        else:
             fraction = (true * true - apart) * mass
             curvature = curvature + (true * true + apart + apart) * mass
-            pull_x, pull_y = pull_x + fraction * dx, pull_y + fraction * dy
-    else:
-        weight = if_known(pairs.unknown, curvature, np.float32(0), 0)
-        for slot in range(len(sample.chosen)):
-            dx, dy, apart, true = _pair(pairs, block, x, y, anchors, sample.chosen[slot])
-            mass = if_known(pairs.unknown, true, sample.masses[slot], 0)
-            true = if_known(pairs.unknown, true, true, 0)
-            fraction, weight = true * mass * inverse_root(apart) - mass, weight + mass
-            pull_x, pull_y = pull_x + fraction * dx, pull_y + fraction * dy
-        curvature = curvature + weight
-    reach = _STRIDE / (curvature + _TINY)
+        pull_x, pull_y = pull_x + fraction * dx, pull_y + fraction * dy
+    reach = _STRIDE / (curvature + weight + _TINY)
     return pull_x * reach, pull_y * reach
 
 
 @hot_loop
 def slide(
-    pairs: Pairs, xy: Floats, sample: Sample, power: int, moves: Floats, first: int, stop: int
+    tile: Tile, xy: Floats, sample: Sample, squared: Switch, rough: Switch, steps: Floats
 ) -> None:
-    """Turn the last moves of some blocks into their next: downhill, with momentum."""
-    padded = xy.shape[1]
-    for block in range(first, stop):
-        start = block * LANES
-        x, y = load(xy, start), load(xy, padded + start)
-        step_x, step_y = downhill(pairs, block, x, y, xy, sample, power)
-        store(moves, start, load(moves, start) * _MOMENTUM + step_x)
-        store(moves, padded + start, load(moves, padded + start) * _MOMENTUM + step_y)
+    """Fill in the step downhill of each of the tile's rows."""
+    if rough is not None:
+        allow_rough_roots()
+    size = xy.shape[1]
+    for at in range(0, tile.lengths.shape[0] * LANES, STRIP):
+        start = tile.first * LANES + at
+        x, y = load(xy, start), load(xy, size + start)
+        step_x, step_y = downhill(tile, at, x, y, xy, sample, squared)
+        store(steps, start, step_x)
+        store(steps, size + start, step_y)
 
 
 @hot_loop
 def place(
-    pairs: Pairs,
-    tile: Pairs,
+    tile: Tile,
     anchors: Floats,
     sample: Sample,
     plan: Rows,
-    power: int,
-    from_nearest: bool,
+    squared: Switch,
+    rough: Switch,
     xy: Floats,
 ) -> None:
-    """Slide each row downhill. `tile` keeps one block's distances.
+    """Slide each of the tile's rows downhill from its start in `xy`.
 
-    Each pass in the plan is a range of the sample, and whether to drop the momentum. `xy` comes in
-    holding the starts.
+    Each pass in the plan is a range of the sample, and whether to drop the momentum.
     """
-    padded, only = xy.shape[1], np.intp(0)
-    for block in range(padded // LANES):
-        start = block * LANES
-        for anchor in range(pairs.width):
-            store(tile.stored, anchor * LANES, distance(pairs, block, anchor))
-        if from_nearest:
-            nearest_in(tile, only, xy, start)
-            for row in range(start, start + LANES):
-                anchor = int(xy[0, row])
-                xy[0, row], xy[1, row] = anchors[0, anchor], anchors[1, anchor]
-        x, y = load(xy, start) + _NUDGE, load(xy, padded + start) + _NUDGE
+    if rough is not None:
+        allow_rough_roots()
+    size = xy.shape[1]
+    for at in range(0, len(tile.lengths) * LANES, STRIP):
+        start = tile.first * LANES + at
+        x, y = load(xy, start) + _NUDGE, load(xy, size + start) + _NUDGE
         move_x = move_y = zeros(xy)
         for step in range(len(plan)):
             first, stop, last = plan[step, 0], plan[step, 1], plan[step, 2]
             part = Sample(sample.chosen[first:stop], sample.masses[first:stop])
-            step_x, step_y = downhill(tile, only, x, y, anchors, part, power)
+            step_x, step_y = downhill(tile, at, x, y, anchors, part, squared)
             momentum = 0.0 if last else _MOMENTUM
             move_x, move_y = move_x * momentum + step_x, move_y * momentum + step_y
             x, y = x + move_x, y + move_y
         store(xy, start, x)
-        store(xy, padded + start, y)
+        store(xy, size + start, y)
 
 
 def annealed(
@@ -187,41 +193,60 @@ def annealed(
     points: Points,
     partners: Rows,
     legs: list[Leg],
-    damping: float,
+    damping: float | None,
+    rough: Switch,
     draw: float,
 ) -> Points:
-    """The map after a random descent."""
-    xy = planes(points)
-    seed = int(draw * 2**53)
-    longest = max(1, int(LONGEST_TASK / (pairs.blocks * LANES * pairs.cost)))
+    """The map after a random descent on stored pairs."""
+    xy, tile, seed = planes(points), pairs.whole, int(draw * 2**53)
+    upcoming = np.full(pairs.blocks, partners[seed % len(partners)])
+    longest = max(1, LONGEST_TASK // xy.shape[1])
     for steps, hot, cold in legs:
         cooling = (cold / hot) ** (1 / steps)
         for done in range(0, steps, longest):
             check_cancelled()
             seed += 1
-            count = min(longest, steps - done)
-            descend(pairs, xy, partners, count, hot * cooling**done, cooling, damping, seed)
+            count, rate = min(longest, steps - done), hot * cooling**done
+            descend(tile, xy, partners, count, rate, cooling, damping, rough, seed, upcoming)
     return from_planes(xy, len(points))
 
 
-def polished(pairs: Pairs, points: Points, samples: list[Sample], power: int) -> Points:
+def polished(
+    pairs: Pairs, points: Points, samples: list[Sample], squared: Switch, rough: Switch
+) -> Points:
     """The map after one step downhill against each sample, all points moving at once."""
     if not samples:
         return points
     xy = planes(points)
-    moves = np.zeros_like(xy)
-    for sample in samples:
-        step = partial(slide, pairs, xy, sample, power, moves)
-        each_block(pairs, step, passes=len(sample.chosen) / pairs.width)
+    steps, moves = np.zeros((2, *xy.shape), xy.dtype)
+    # Only where all rows pull on each other evenly is a map stable under the longer steps.
+    boldness = 1 if squared or pairs.unknown else _BOLDNESS
+
+    def step(sample: Sample, tile: Tile) -> None:
+        slide(tile, xy, sample, squared, rough, steps)
+
+    for left, sample in zip(range(len(samples))[::-1], samples, strict=True):
+        each_tile(pairs, partial(step, sample), passes=len(sample.chosen) / pairs.width)
+        moves = moves * _MOMENTUM + boldness * steps if left else steps  # The last comes to rest.
         xy += moves
     return from_planes(xy, len(points))
 
 
 def placed(
-    pairs: Pairs, anchors: Points, masses: Floats, plan: Rows, starts: Points | Rows, power: int
+    pairs: Pairs,
+    anchors: Points,
+    masses: Floats,
+    plan: Rows,
+    starts: Points | Rows,
+    squared: Switch,
+    rough: Switch,
 ) -> Points:
     """`starts` are points or, to start from the nearest anchor, the one preferred among equals."""
-    xy, from_nearest = planes(starts.astype(np.complex128)), starts.dtype.kind != "c"
-    tile = from_stored(LANES, 0, aligned((1, pairs.width, LANES), np.float32), pairs.unknown)
-    place(pairs, tile, planes(anchors), everything(masses), plan, power, from_nearest, xy)
+    xy, fixed, sample = planes(starts.astype(np.complex128)), planes(anchors), everything(masses)
+    for tile in pairs.tiles():
+        if starts.dtype.kind != "c":
+            rows = slice(tile.first * LANES, (tile.first + len(tile.lengths)) * LANES)
+            nearest_in(tile, xy[0])
+            xy[:, rows] = fixed[:, xy[0, rows].astype(np.intp)]
+        place(tile, fixed, sample, plan, squared, rough, xy)
     return from_planes(xy, pairs.rows)

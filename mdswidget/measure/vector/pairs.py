@@ -1,68 +1,36 @@
 """The form in which kernels ask for distances: 64 rows at a time against one anchor row."""
 
 import math
-from collections.abc import Callable
-from enum import IntEnum
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from mdswidget._util.arrays import Floats, Points, Position, Rows
-from mdswidget._util.jit import hot_loop, inlined
-from mdswidget._util.threads import Outcome, split, spread
-from mdswidget.measure.vector.lanes import (
-    LANES,
-    as_floats,
-    counted,
-    load,
-    magnitude,
-    root,
-    store,
-    where,
-    zeros,
-)
+from mdswidget._util.jit import Switch, also_compiled, hot_loop, inlined, switch
+from mdswidget._util.threads import Outcome, check_cancelled, split, spread
+from mdswidget.measure.vector.columns import Columns
+from mdswidget.measure.vector.lanes import LANES, SHORTENING, load
 
-# In sampled pairs, each row meets only this many anchors: those that stand beside it in their list.
+# In sampled pairs, each row meets only the anchors that stand beside it in their list: this many,
+# and as many more as the list is longer.
 PARTNERS = LANES
 _CACHE_LINE = 64
 _ROWS_AT_ONCE = 16_384
+_BAND = 4 * LANES
+_HALF_A_STEP = 1 << SHORTENING - 1
+# Pairs that are computed at once: enough to dwarf a call from Python, and few enough for the cache.
+_TILE_PAIRS = 262_144
 
 
-# Byte codes that are no label. A missing cell has two, so that it equals no other.
-UNSEEN, MISSING_IN_ANCHOR, MISSING_IN_ROW = 253, 254, 255
+class Tile(NamedTuple):
+    """What a kernel reads: the distances of some blocks of rows, from the block `first` on."""
 
-
-class Formula(IntEnum):
-    """The ways in which the kernels can combine the columns' differences."""
-
-    ROOT_OF_SQUARES = 0
-    MEAN_OF_SHARED = 1
-    SUM_OF_SQUARES = 2
-
-
-class Columns(NamedTuple):
-    """The cells of the rows and of the anchors, from which distances are computed.
-
-    Float columns come in order: numeric ones without NaN, numeric ones with, and nominal ones.
-    Nominal columns that have few labels and share one weight are bytes instead, of which a
-    processor compares four times as many at once.
-
-    Then come two floats for each nominal column whose gaps are `guessed`: 1 if the cell is missing,
-    and the weighted chance that a missing cell matches it. The last two are the variance that the
-    row's missing numbers add to all its distances, and the row's number.
-    """
-
-    cells: Floats  # [block, column, lane]
-    anchors: Floats  # [anchor, column]
-    weights: Floats
-    complete: int
-    numeric: int
-    codes: Rows  # [block, column, lane]
-    anchor_codes: Rows  # [anchor, column]
-    code_weight: float
-    guessed: int
-    formula: int
+    lengths: Floats  # [block, anchor, lane]
+    first: int
+    stride: int
+    unknown: Switch
 
 
 class Pairs(NamedTuple):
@@ -77,8 +45,8 @@ class Pairs(NamedTuple):
     stride: int
     stored: Floats  # [block, anchor, lane]; empty if the columns stand in for it
     columns: Columns | None
-    # True if a stored distance may be NaN. Else None, for which Numba compiles loops with no test.
-    unknown: bool | None = None
+    # Whether a stored distance may be NaN.
+    unknown: Switch = None
 
     @property
     def blocks(self) -> int:
@@ -87,10 +55,44 @@ class Pairs(NamedTuple):
     @property
     def cost(self) -> float:
         """The work of one pair, where a stored one is 1."""
+        return 1.0 if self.columns is None else 1 + self.columns.cost
+
+    @property
+    def whole(self) -> Tile:
+        """Stored pairs as one tile."""
+        return Tile(self.stored, 0, self.stride, self.unknown)
+
+    def tiles(self, blocks: range | None = None, *, halved: bool = False) -> Iterator[Tile]:
+        """The distances of the blocks, each tile valid until the next is asked for.
+
+        If `halved`, a block's distances to the anchors of later blocks may be left out.
+        """
+        blocks = range(self.blocks) if blocks is None else blocks
         if self.columns is None:
-            return 1.0
-        floats = len(self.columns.weights) + self.columns.guessed / 2
-        return float(1.5 + 0.2 * floats + 0.05 * self.columns.codes.shape[1])
+            yield Tile(
+                self.stored[blocks.start : blocks.stop], blocks.start, self.stride, self.unknown
+            )
+            return
+        count = min(len(blocks), _TILE_PAIRS // (LANES * self.width) + 1)
+        room = aligned((count, self.width, LANES), self.stored.dtype)
+        for first in blocks[::count]:
+            check_cancelled()
+            lengths = room[: blocks.stop - first]
+            width = min(self.width, (first + count) * LANES) if halved else self.width
+            self.columns.fill(first, self.stride, width, lengths)
+            yield Tile(lengths, first, self.stride, None)
+
+    def among(self, anchors: Rows) -> "Pairs":
+        """The same rows against some of the anchors."""
+        if self.columns is not None:
+            return self._replace(width=len(anchors), columns=self.columns.among(anchors))
+        return self._replace(width=len(anchors), stored=self.stored.take(anchors, axis=1))
+
+
+def layout(rows: int, anchors: int, sampled: bool) -> tuple[int, int]:
+    """The stride and the width of the pairs of so many rows and anchors."""
+    stride = LANES * sampled
+    return stride, anchors - stride * (count_blocks(rows) - 1)
 
 
 def count_blocks(rows: int) -> int:
@@ -142,32 +144,76 @@ def to_planes(points: Points, xy: Floats) -> None:
 
 
 def from_stored(rows: int, stride: int, stored: Floats, unknown: bool | None = None) -> Pairs:
-    return Pairs(rows, stored.shape[1], stride, stored, None, unknown or None)
+    return Pairs(rows, stored.shape[1], stride, stored, None, switch(unknown))
 
 
-def each_block(
-    pairs: Pairs, task: Callable[[int, int], None], passes: float = 1.0, *, uneven: bool = False
+def each_tile(
+    pairs: Pairs, task: Callable[[Tile], None], passes: float = 1.0, *, halved: bool = False
 ) -> None:
-    """Call `task(first, stop)` on ranges of blocks. If `uneven`, later blocks take longer."""
-    work = LANES * pairs.width * pairs.cost * passes
-    tasks = split(pairs.blocks, work, 4 if uneven else 1)
-    spread(lambda blocks: task(blocks.start, blocks.stop), tasks[::-1])
+    """Do the task on all the pairs, on all cores. If `halved`, later blocks take longer."""
+
+    def work(blocks: range) -> None:
+        for tile in pairs.tiles(blocks, halved=halved):
+            task(tile)
+
+    each = LANES * pairs.width * pairs.cost * passes
+    spread(work, split(pairs.blocks, each, 4 if halved else 1)[::-1])
 
 
 def in_parts(work: Callable[[Rows], Outcome], rows: Rows) -> list[Outcome]:
     """The work done on all cores, on so few rows at a time that a table is never copied whole."""
-    return spread(
-        work, [rows[at : at + _ROWS_AT_ONCE] for at in range(0, len(rows), _ROWS_AT_ONCE)]
-    )
+    size = min(max(padded(len(rows) // 16), _ROWS_AT_ONCE // 8), _ROWS_AT_ONCE)
+    return spread(work, [rows[at : at + size] for at in range(0, len(rows), size)])
 
 
 def stored(pairs: Pairs) -> Pairs:
     """The same pairs with every distance computed once and kept."""
-    if pairs.columns is None:
+    if (columns := pairs.columns) is None:
         return pairs
     kept = aligned((pairs.blocks, pairs.width, LANES), pairs.stored.dtype)
-    each_block(pairs, lambda first, stop: _fill(pairs, first, stop, kept))
+
+    def fill(blocks: range) -> None:
+        columns.fill(blocks.start, pairs.stride, pairs.width, kept[blocks.start : blocks.stop])
+
+    spread(fill, split(pairs.blocks, LANES * pairs.width * pairs.cost))
     return from_stored(pairs.rows, pairs.stride, kept)
+
+
+def compact(pairs: Callable[[Rows, Rows], Pairs], rows: Rows) -> Pairs:
+    """The pairs of some rows with themselves, stored as short floats, which only kernels can read.
+
+    They are off by up to 0.2 %, which averages out over the many pairs of a row. In return they
+    take half the memory, whose speed is what limits a descent on thousands of rows.
+    """
+    kept = aligned((count_blocks(len(rows)), len(rows), LANES), np.uint16)
+
+    def fill(start: int) -> Switch:
+        band = pairs(rows[start : start + _BAND], rows[: start + _BAND])
+        for tile in band.tiles():
+            _shorten(
+                tile.lengths.view(np.uint32), start // LANES + tile.first, start // LANES, kept
+            )
+        return band.unknown
+
+    return from_stored(len(rows), 0, kept, any(spread(fill, range(0, len(rows), _BAND)[::-1])))
+
+
+@hot_loop
+def _shorten(bits: Rows, first: int, mirrored: int, kept: Rows) -> None:
+    """Keep the blocks from `first` on. The blocks before `mirrored` get the same pairs reversed."""
+    size = kept.shape[1]
+    for at in range(bits.shape[0]):
+        block = np.uintp(first + at)
+        for anchor in range(bits.shape[1]):
+            for lane in range(LANES):
+                kept[block, anchor, lane] = bits[at, anchor, lane] + _HALF_A_STEP >> SHORTENING
+        start = (first + at) * LANES
+        for other in range(mirrored):
+            for lane in range(min(LANES, size - start)):
+                for anchor in range(LANES):
+                    kept[other, np.uintp(start + lane), anchor] = kept[
+                        block, np.uintp(other * LANES + anchor), lane
+                    ]
 
 
 def as_matrix(pairs: Pairs) -> Floats:
@@ -185,8 +231,7 @@ def copied(
     unknown: bool = False,
 ) -> Pairs:
     """Pairs whose distances come from a matrix [row, anchor]."""
-    blocks, stride = in_blocks(rows), LANES * sampled
-    width = stride or len(anchors)
+    blocks, (stride, width) = in_blocks(rows), layout(len(rows), len(anchors), sampled)
     kept = aligned((len(blocks), width, LANES), dtype)
 
     def fill(some: range) -> None:
@@ -215,95 +260,14 @@ def row_totals(pairs: Pairs) -> Floats:
     return np.concatenate([add(block, axis=0) for block in pairs.stored], dtype=float)[: pairs.rows]
 
 
-@inlined
-def between(pairs: Pairs, row: int, anchor: int) -> np.float64:
-    """One stored distance."""
-    return np.float64(pairs.stored[row // LANES, anchor, row % LANES])
-
-
-@hot_loop
-def _fill(pairs: Pairs, first: int, stop: int, kept: Floats) -> None:
-    for block in range(first, stop):
-        for slot in range(pairs.width):
-            store(kept, (block * pairs.width + slot) * LANES, distance(pairs, block, slot))
+@also_compiled
+def between(tile: Tile, row: int, anchor: int) -> float:
+    """One distance, from a tile that has all the rows."""
+    return float(np.float64(tile.lengths[row // LANES, anchor, row % LANES]))
 
 
 @inlined
-def distance(pairs: Pairs, block: Position, slot: Position) -> Any:
-    """The distances from the 64 rows of a block to one of its anchors."""
-    return _distance(pairs, pairs.columns, block, slot)
-
-
-@inlined
-def _distance(pairs: Pairs, columns: Columns | None, block: Position, slot: Position) -> Any:
-    # Numba settles this test of an argument as it compiles, so each kind gets its own loop.
-    if columns is None:
-        return load(pairs.stored, (block * pairs.width + slot) * LANES)
-    anchor = block * pairs.stride + slot
-    last = columns.anchors.shape[1] - 1
-    start = block * (last + 1) * LANES
-    if columns.formula == Formula.MEAN_OF_SHARED.value:
-        apart = _mean_of_shared(columns, block, start, anchor)
-    else:
-        apart = _sum_of_squares(columns, block, start, anchor)
-        if columns.formula == Formula.ROOT_OF_SQUARES.value:
-            apart = root(apart)
-    itself = load(columns.cells, start + last * LANES) == columns.anchors[anchor, last]
-    return where(itself, 0, apart)
-
-
-@inlined
-def _sum_of_squares(columns: Columns, block: Position, start: Position, anchor: Position) -> Any:
-    """Numeric cells come multiplied by the root of their weight. NaN equals nothing."""
-    cells, anchors, weights = columns.cells, columns.anchors, columns.weights
-    anchor_codes = columns.anchor_codes
-    count, same = columns.codes.shape[1], zeros(columns.codes)
-    for column in range(count):
-        codes = load(columns.codes, (block * count + column) * LANES)
-        same = counted(same, codes, anchor_codes[anchor, column])
-    total = (count - as_floats(same, cells)) * columns.code_weight
-    last = len(weights) + 2 * columns.guessed
-    for column in range(len(weights), last, 2):
-        # The anchor's chance counts for rows that lack the cell, and theirs if the anchor lacks it.
-        lacks = int(anchors[anchor, column])
-        chances = load(cells, start + (column + lacks) * LANES)
-        total = total - chances * anchors[anchor, column + 1 - lacks]
-    # A second sum, so that each addition need not wait for the last.
-    others = load(cells, start + last * LANES) + anchors[anchor, last]
-    for column in range(columns.complete):
-        gap = load(cells, start + column * LANES) - anchors[anchor, column]
-        total, others = others, total + gap * gap
-    for column in range(columns.complete, columns.numeric):
-        gap = load(cells, start + column * LANES) - anchors[anchor, column]
-        gap = where(gap == gap, gap, weights[column])
-        total, others = others, total + gap * gap
-    for column in range(columns.numeric, len(weights)):
-        equal = load(cells, start + column * LANES) == anchors[anchor, column]
-        total, others = others, where(equal, total, total + weights[column])
-    return magnitude(total + others)  # Rounding may leave it just below 0.
-
-
-@inlined
-def _mean_of_shared(columns: Columns, block: Position, start: Position, anchor: Position) -> Any:
-    """Numeric cells come multiplied by their weight."""
-    cells, anchors, weights = columns.cells, columns.anchors, columns.weights
-    anchor_codes = columns.anchor_codes
-    count, known = columns.codes.shape[1], 0
-    same = absent = zeros(columns.codes)
-    for column in range(count):
-        code = anchor_codes[anchor, column]
-        if code != MISSING_IN_ANCHOR:
-            codes = load(columns.codes, (block * count + column) * LANES)
-            same, absent = counted(same, codes, code), counted(absent, codes, MISSING_IN_ROW)
-            known += 1
-    compared = known - as_floats(absent, cells)
-    total = (compared - as_floats(same, cells)) * columns.code_weight
-    shared = compared * columns.code_weight
-    for column in range(len(weights)):
-        gap = magnitude(load(cells, start + column * LANES) - anchors[anchor, column])
-        present = gap == gap
-        if column >= columns.numeric:
-            gap = where(gap == 0, gap, weights[column])
-        total = where(present, total + gap, total)
-        shared = where(present, shared + weights[column], shared)
-    return where(shared == 0, 1, total / shared)
+def distance(tile: Tile, start: int, slot: Position) -> Any:
+    """The distances to one of its anchors from the strip that begins at a row of the tile."""
+    lane = start % LANES
+    return load(tile.lengths, (start - lane) * tile.lengths.shape[1] + slot * LANES + lane)

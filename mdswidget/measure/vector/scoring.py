@@ -2,10 +2,30 @@
 
 import numpy as np
 
-from mdswidget._util.arrays import Floats, Points, Position
-from mdswidget._util.jit import hot_loop
-from mdswidget.measure.vector.lanes import LANES, if_known, load, root, store, zeros
-from mdswidget.measure.vector.pairs import Pairs, aligned, distance, each_block, planes, to_planes
+from mdswidget._util.arrays import Floats, Points
+from mdswidget._util.jit import Switch, also_compiled, hot_loop
+from mdswidget.measure.vector.lanes import (
+    LANES,
+    STRIP,
+    if_known,
+    load,
+    positions,
+    root,
+    store,
+    strip_of,
+    total,
+    where,
+    zeros,
+)
+from mdswidget.measure.vector.pairs import (
+    Pairs,
+    Tile,
+    aligned,
+    distance,
+    each_tile,
+    planes,
+    to_planes,
+)
 
 # With e = d - δ the sums are Σd, Σd², Σde and Σe². Sums of errors stay exact on a near-perfect
 # map, where the difference of Σd² and Σdδ would be all rounding.
@@ -14,35 +34,39 @@ LENGTH, SQUARE, CROSS, ERROR = range(4)
 
 @hot_loop
 def tally(
-    pairs: Pairs,
+    tile: Tile,
     xy: Floats,
     anchors: Floats,
-    power: int,
+    squared: Switch,
     halved: bool | np.bool_,
-    first: Position,
-    stop: int,
     sums: Floats,
+    across: Floats,
 ) -> None:
-    """Fill the four sums for some blocks. At the power 2, d² and δ² stand in all but the first.
+    """Fill the four sums for a tile's rows. If `squared`, d² and δ² stand in all but the first.
 
     If `halved`, the anchors are the rows and a pair is counted twice for its later row: the totals
-    are the same for half the work, but the sums are no longer each row's own.
+    are the same for half the work, but the sums are no longer each row's own. What the earlier
+    rows' lengths then lack is added to `across`, [row, lane], unless that is empty.
     """
-    padded = xy.shape[1]
-    for block in range(first, stop):
-        start = block * LANES
+    padded, (blocks, width, _) = xy.shape[1], tile.lengths.shape
+    for at in range(0, blocks * LANES, strip_of(xy)):
+        block = tile.first + at // LANES
+        start, own = block * LANES + at % LANES, block * LANES
         x, y = load(xy, start), load(xy, padded + start)
         length = square = cross = error = zeros(xy)
-        for slot in range(min(start + LANES, pairs.width) if halved else pairs.width):
-            if halved and slot == start:
+        real = where(positions(xy) < width - start, length + 1, 0)
+        for slot in range(own + LANES if halved and own + LANES < width else width):
+            if halved and slot == own:
                 square, cross, error = square + square, cross + cross, error + error
-            anchor = block * pairs.stride + slot
+            anchor = np.uintp(block * tile.stride + slot)
             dx, dy = x - anchors[0, anchor], y - anchors[1, anchor]
-            true = distance(pairs, block, slot)
-            apart = if_known(pairs.unknown, true, dx * dx + dy * dy, 0)
-            drawn, true = root(apart), if_known(pairs.unknown, true, true, 0)
+            true = distance(tile, at, slot)
+            apart = if_known(tile.unknown, true, dx * dx + dy * dy, 0)
+            drawn, true = root(apart), if_known(tile.unknown, true, true, 0)
             length = length + drawn
-            if power == 2:
+            if slot < own and across.size:
+                store(across, slot * STRIP, load(across, slot * STRIP) + drawn * real)
+            if squared is not None:
                 drawn, true = apart, true * true
             miss = drawn - true
             square = square + drawn * drawn
@@ -65,44 +89,55 @@ def badness(square: float, cross: float, error: float, rescaled: bool) -> float:
     return (max(square * error - cross * cross, 0.0) / (square * true)) ** 0.5 if square else 1.0
 
 
-def row_sums(pairs: Pairs, points: Points, anchors: Points, power: int, halved: bool) -> Floats:
-    dtype = pairs.stored.dtype
+def row_sums(
+    pairs: Pairs, points: Points, anchors: Points, squared: Switch, halved: bool
+) -> Floats:
+    dtype = np.promote_types(pairs.stored.dtype, np.float32)
     xy, anchor_xy = planes(points, dtype), planes(anchors, dtype)
     sums = aligned((4, xy.shape[1]), dtype)
-    each_block(
+    each_tile(
         pairs,
-        lambda first, stop: tally(pairs, xy, anchor_xy, power, halved, first, stop, sums),
+        lambda tile: tally(tile, xy, anchor_xy, squared, halved, sums, sums[:0]),
         passes=dtype.itemsize / 4,
-        uneven=halved,
+        halved=halved,
     )
     return sums[:, : pairs.rows]
 
 
-def scratch(pairs: Pairs) -> Floats:
+def scratch(tile: Tile) -> Floats:
     """The room that `score` works in."""
-    return aligned((6, pairs.blocks * LANES), np.float32)
+    room = aligned((6 + STRIP, len(tile.lengths) * LANES), np.float32)
+    room[6:] = 0
+    return room
 
 
-@hot_loop
+@also_compiled
 def score(
-    pairs: Pairs,
+    tile: Tile,
     maps: Points,
     lengths: Floats,
     fitness: Floats,
-    power: int,
+    squared: Switch,
     rescaled: bool,
     room: Floats,
 ) -> None:
     """Fill in the fitness of each map, and each of its rows' summed lengths."""
-    xy, sums = room[:2], room[2:]
-    blocks, halved = xy.shape[1] // LANES, np.bool_(False)
+    xy, sums, across = room[:2], room[2:6], room[6:]
     for index in range(len(maps)):
         to_planes(maps[index], xy)
-        tally(pairs, xy, xy, power, halved, np.intp(0), blocks, sums)
-        square = cross = error = 0.0
-        for row in range(pairs.rows):
-            lengths[index, row] = sums[LENGTH, row]
-            square += sums[SQUARE, row]
-            cross += sums[CROSS, row]
-            error += sums[ERROR, row]
+        tally(tile, xy, xy, squared, np.bool_(True), sums, across)
+        square, cross, error = _totals(sums, across, lengths[index])
         fitness[index] = badness(square, cross, error, rescaled)
+
+
+@hot_loop
+def _totals(sums: Floats, across: Floats, lengths: Floats) -> tuple[float, float, float]:
+    """Add up what `tally` left, and clear `across` for the next map."""
+    square = cross = error = 0.0
+    for row in range(lengths.size):
+        lengths[row] = sums[LENGTH, row] + total(load(across, row * STRIP))
+        store(across, row * STRIP, zeros(across))
+        square += sums[SQUARE, row]
+        cross += sums[CROSS, row]
+        error += sums[ERROR, row]
+    return square, cross, error

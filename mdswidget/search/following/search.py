@@ -39,8 +39,6 @@ _MOMENTUM = 0.8
 _PASSES = 8
 _HOLDS = 24
 _SAMPLED_ANCHORS = 512
-# Distances are computed once for this many rows, or if a pair costs more than this.
-_STORED_ROWS, _WORTH_STORING = 3_000, 12
 
 
 class Candidate(NamedTuple):
@@ -72,9 +70,7 @@ class Core:
 
     @cached
     def pairs(self) -> Pairs:
-        pairs = self.distances.pairs(self.rows, self.rows)
-        worth_it = len(self.rows) <= _STORED_ROWS or pairs.cost > _WORTH_STORING
-        return stored(pairs) if worth_it else pairs
+        return stored(self.distances.pairs(self.rows, self.rows))
 
     @cached
     def _mean_square(self) -> float:
@@ -108,7 +104,7 @@ class Core:
         return Candidate(points, enlarged, fitness, fitness * (1 + price), stays)
 
     def shaken(self, parent: Candidate, heat: float, generator: np.random.Generator) -> Candidate:
-        count, objective, steps = len(self.rows), self.objective, self._steps
+        count, objective, steps = len(self.rows), self.objective.near(parent.fitness), self._steps
         legs = [Leg(steps * 7 // 10, heat, heat / 2), Leg(steps * 3 // 10, heat / 2, effort.FROZEN)]
         points = parted(parent.points / parent.enlarged, self._mean_square**0.5, generator)
         points = objective.annealed(
@@ -128,7 +124,7 @@ class Core:
         points, every, targets = parent.points, np.arange(len(self.rows)), self._targets(parent)
         for hot, cold in pairwise(np.geomspace(heat, effort.FROZEN, _HOLDS + 1)):
             legs, draw = [Leg(self._steps // _HOLDS, hot, cold)], generator.random()
-            points = self.objective.annealed(
+            points = self.objective.near(parent.fitness).annealed(
                 targets, points / parent.enlarged, every, legs, self._mean_square, draw
             )
             points = self.home.held(points * parent.enlarged)
@@ -137,7 +133,7 @@ class Core:
     def settled(self, one: Candidate, passes: int, *, exact: bool = False) -> Candidate:
         points = one.points[self.firsts] / one.enlarged
         samples = self._samples(points, passes, exact=exact)
-        points = self.objective.polished(self._targets(one), points, samples)
+        points = self.objective.near(one.fitness).polished(self._targets(one), points, samples)
         work = effort.winner_converging(len(points)) if exact else effort.CHILD_CONVERGING
         points = self.objective.converged(self.distances, points, work)
         return self.judged(self.home.facing(points * one.enlarged) / one.enlarged)
@@ -147,7 +143,9 @@ class Core:
         points = before = self.home.held(one.points)
         targets = self._targets(one)
         for sample in self._samples(points, passes, exact=exact):
-            lower = self.objective.polished(targets, points / one.enlarged, [sample])
+            lower = self.objective.near(one.fitness).polished(
+                targets, points / one.enlarged, [sample]
+            )
             onward = lower * one.enlarged + _MOMENTUM * (points - before)
             points, before = self.home.held(onward), points
         return self.judged(points / one.enlarged)

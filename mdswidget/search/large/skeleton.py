@@ -14,8 +14,9 @@ from mdswidget._util.arrays import Floats, Points, Rows
 from mdswidget._util.cached import cached
 from mdswidget._util.threads import spread
 from mdswidget.measure.distances import Distances
+from mdswidget.measure.objectives import Objective
 from mdswidget.measure.vector.moving import everything
-from mdswidget.measure.vector.pairs import Pairs, stored
+from mdswidget.measure.vector.pairs import Pairs, compact, stored
 from mdswidget.search import effort
 from mdswidget.search.agp import Agp, MappedRows
 from mdswidget.search.align import onto
@@ -26,9 +27,9 @@ from mdswidget.search.large.sampled_fit import SampledFit
 from mdswidget.search.projections import parted
 from mdswidget.search.state import Settings, State, Stream
 
-# Past this cost a pair, computing the core's distances once beats computing them at each use.
-_WORTH_STORING = 12
 _MOST_PARTNERS = 65_536
+# In root mean square distances of the skeleton
+_REACH = 10
 
 
 class Layout:
@@ -58,6 +59,7 @@ class Layout:
 
         self.sampled_fit = SampledFit(distances, settings.objective)
         self.sampled = self.spot_of_row[self.sampled_fit.rows]
+        self._core_pairs: dict[bool, Pairs] = {}
         self._leaders = np.full(self.spots, -1)
         self._leaders[self.skeleton] = np.arange(len(self.skeleton))
 
@@ -71,17 +73,17 @@ class Layout:
             self._leaders[new] = nearest_anchors(self.distances, rows, self.mapped.rows)
         return self._leaders[spots]
 
-    @cached
-    def core_pairs(self) -> Pairs:
-        rows = self.row_of_spot[: self.core]
-        pairs = self.distances.pairs(rows, rows)
-        return stored(pairs) if pairs.cost > _WORTH_STORING else pairs
+    def core_pairs(self, *, rough: bool) -> Pairs:
+        if (pairs := self._core_pairs.get(rough)) is None:
+            rows, among = self.row_of_spot[: self.core], self.distances.pairs
+            pairs = compact(among, rows) if rough else stored(among(rows, rows))
+        return self._core_pairs.setdefault(rough, pairs)
 
     def generations_to_place(self, done: int) -> int:
         return -(-(self.spots - done) // effort.placing_batch(self.spots))
 
     def release(self) -> None:
-        vars(self).pop("core_pairs", None)
+        self._core_pairs.clear()
         vars(self.mapped).pop("pairs", None)
 
 
@@ -120,7 +122,10 @@ class Skeleton(_Stage):
         core = self.agp.points[layout.leaders(np.arange(layout.core))]
         length = layout.mapped.mean_square**0.5
         core = parted(core, length, settings.random(Stream.SHUFFLE, number))
-        return Settling(layout, (core,), "settle", 0).advance(settings, number)
+        # A row far beyond the skeleton's reach makes the fit of the whole map that much better.
+        beyond = max(1.0, float(layout.distances.isolation.max()) / (_REACH * length or 1))
+        objective = settings.objective.near(self.agp.best / beyond if length else 0.0)
+        return Settling(layout, objective, (core,), "settle", 0).advance(settings, number)
 
     def remaining(self, settings: Settings) -> int:
         placing = self.layout.generations_to_place(self.layout.core)
@@ -131,18 +136,18 @@ class Skeleton(_Stage):
         return self.agp.points[self.layout.leaders(self.layout.spot_of_row)]
 
     @cached
-    def _readings(self) -> list[float]:
-        sampled_fit, leaders = self.layout.sampled_fit, self.layout.leaders(self.layout.sampled)
-        maps = self.agp.population.maps
-        return [sampled_fit.fitness(one[leaders]) for one in maps]
+    def _reading(self) -> float:
+        leaders = self.layout.leaders(self.layout.sampled)
+        return self.layout.sampled_fit.fitness(self.agp.points[leaders])
 
     @property
     def best(self) -> float:
-        return self._readings[0]
+        return self._reading
 
     @property
     def average(self) -> float:
-        return max(self.best, sum(self._readings) / len(self._readings))
+        """The others trail the best map by about as much as they do on the skeleton."""
+        return self.best + self.agp.average - self.agp.best
 
     @property
     def nbytes(self) -> int:
@@ -153,6 +158,7 @@ class Skeleton(_Stage):
 class Settling(_Stage):
     """The core settles and is polished; then the other spots are placed, a batch a generation."""
 
+    objective: Objective
     parts: tuple[Points, ...]  # The core, then each batch
     phase: str
     age: int
@@ -167,24 +173,28 @@ class Settling(_Stage):
             return replace(older, parts=(onto(cores[0], core),), runner_up=cores[1])
         if self.age == effort.SETTLING_GENERATIONS:
             samples = [everything(layout.masses)] * effort.CORE_POLISH_PASSES
-            core = settings.objective.polished(layout.core_pairs, core, samples)
+            core = self.objective.polished(self._pairs, core, samples)
             layout.release()
             return replace(older, parts=(core,), phase="polish")
 
         if self._done == layout.spots:
-            points = resettled(layout.distances, self.points, settings.objective)
+            points = resettled(layout.distances, self.points, self.objective)
             return Finished(layout, points)
 
         count, core_rows = effort.anchor_count(layout.spots), layout.row_of_spot[: layout.core]
         anchors = self.anchors or choose_anchors(core_rows, core, layout.masses, count)
         rows = layout.row_of_spot[self._done :][: effort.placing_batch(layout.spots)]
-        batch = placed(layout.distances, rows, anchors, settings.objective, scatter=True)
+        batch = placed(layout.distances, rows, anchors, self.objective, scatter=True)
         return replace(older, parts=(*self.parts, batch), phase="place", anchors=anchors)
+
+    @property
+    def _pairs(self) -> Pairs:
+        return self.layout.core_pairs(rough=self.objective.rough)
 
     def _descended(self, settings: Settings, number: int) -> list[Points]:
         """Two descents side by side, since one may settle badly. The better is first at the end."""
-        pairs, mapped = self.layout.core_pairs, self.layout.mapped
-        legs, objective = effort.settling(pairs.rows, self.age), settings.objective
+        pairs, mapped = self._pairs, self.layout.mapped
+        legs, objective = effort.settling(pairs.rows, self.age), self.objective
         cores = self.parts[0], self.parts[0] if self.runner_up is None else self.runner_up
         draws = settings.random(Stream.DESCENT, number).random(2)
         settled = spread(
