@@ -6,6 +6,7 @@ from functools import partial
 from mdswidget._util.threads import cancellable
 from mdswidget.export.bundle import encode
 from mdswidget.export.protocol import COMMANDS, QUESTIONS, Message, Reply, Request
+from mdswidget.rehearsal import compile_ahead
 from mdswidget.widget import commands, findings  # noqa: F401 (they add to the handlers)
 from mdswidget.widget.answers import Answers
 from mdswidget.widget.background import QUICK_POOL, SLOW_POOL
@@ -34,6 +35,7 @@ def receive(session: Session, draw: Callable[[], None], send: Send, message: Mes
             player.viewers.acknowledge(message["serial"])
         elif message["type"] == "arrive":
             player.viewers.arrive(message["view"])
+            compile_ahead()
             player.wake()
         elif message["type"] == "leave":
             player.viewers.leave(message["view"])

@@ -10,8 +10,8 @@ from tests.engine.processes import PACKAGE, output_of
 # Each imports only from those before it, inside functions too.
 LAYERS = [
     *("_util", "table", "datasets", "measure", "search", "run", "analysis", "charts", "export"),
-    *("storage", "embedding", "generation", "classroom", "api", "estimator", "widget"),
-    *("comparison", "__init__"),
+    *("storage", "embedding", "generation", "classroom", "api", "estimator", "rehearsal"),
+    *("widget", "comparison", "__init__"),
 ]
 SHOWING = {"altair", "anywidget", "ipywidgets", "IPython", "traitlets"}
 MODULES = {
