@@ -57,7 +57,26 @@ def heom(table: pd.DataFrame, first: np.ndarray, second: np.ndarray) -> np.ndarr
     return np.sqrt(squares)
 
 
-def judge(table: pd.DataFrame) -> Callable[[Any], float]:
+def mixed(table: pd.DataFrame, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The default distance within pairs of rows: HEOM, but with the expected term for a gap."""
+    squares = np.zeros(len(first))
+    for _, column in table.items():
+        if column.dtype == "category":
+            shares = column.value_counts(normalize=True, sort=False).to_numpy()
+            codes, chances = column.cat.codes.to_numpy(), np.append(shares, shares @ shares)
+            a, b = codes[first], codes[second]
+            squares += np.where((a < 0) | (b < 0), 1 - chances[np.maximum(a, b)], a != b)
+        else:
+            scaled = column.astype(float) / (column.max() - column.min() or 1)
+            values, doubt = (
+                scaled.fillna(scaled.mean()).to_numpy(),
+                scaled.isna().to_numpy() * scaled.var(ddof=0),
+            )
+            squares += (values[first] - values[second]) ** 2 + doubt[first] + doubt[second]
+    return np.sqrt(squares)
+
+
+def judge(table: pd.DataFrame, metric: Callable[..., np.ndarray] = heom) -> Callable[[Any], float]:
     """Scores any map at its best scale: over all pairs to 5,000 rows, then over four million."""
     size = len(table)
     if size <= 5_000:
@@ -66,7 +85,7 @@ def judge(table: pd.DataFrame) -> Callable[[Any], float]:
         generator = np.random.default_rng(0)
         first = generator.integers(size, size=4_000_000)
         second = (first + generator.integers(1, size, len(first))) % size
-    return _scorer(first, second, heom(table, first, second))
+    return _scorer(first, second, metric(table, first, second))
 
 
 def judge_by(matrix: np.ndarray) -> Callable[[Any], float]:

@@ -1,8 +1,5 @@
-"""Every way into the engine, on kinds of table that it was not tuned on, and the cold paths."""
+"""Every way into the engine, on kinds of table that it was not tuned on."""
 
-import os
-import subprocess
-import sys
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -15,12 +12,6 @@ import mdswidget as mw
 from benchmarks import common
 
 SIZES = [100, 1_000, 10_000, 100_000, 1_000_000]
-COLD = """import time
-start = time.perf_counter()
-import mdswidget as mw
-imported = time.perf_counter()
-mw.embed(mw.datasets.load("penguins"))
-print(imported - start, time.perf_counter() - imported)"""
 
 
 def numeric(rows: int, columns: int) -> pd.DataFrame:
@@ -70,6 +61,10 @@ def cases(folder: Path) -> dict[str, Case]:
 
         return prepare, most
 
+    def loading(rows: int) -> Callable[[], object]:
+        mw.embed(mixed(rows)).save(folder / "kept.mds")
+        return partial(mw.load, folder / "kept.mds")
+
     def evolving(rows: int) -> Callable[[], object]:
         table = mixed(rows)
         return lambda: [generation.stress for generation in mw.evolve(table)]
@@ -102,18 +97,12 @@ def cases(folder: Path) -> dict[str, Case]:
         "`read_table`, Parquet": reading(".parquet", "to_parquet"),
         "`read_table`, Excel": reading(".xlsx", "to_excel", 10**4),
         "Notebook display": (lambda rows: mw.embed(mixed(rows))._repr_html_, 10**6),
+        "`save`, .mds": saving(".mds"),
+        "`load`": (loading, 10**6),
         "`save`, CSV": saving(".csv"),
         "`save`, HTML": saving(".html", 10**5),
         "`save`, PNG": saving(".png"),
     }
-
-
-def cold_paths(cache: Path) -> None:
-    common.heading("In a new process", "`import mdswidget`", "First `embed`")
-    for name in "Very first use", "Compiled before":
-        environment = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
-        times = subprocess.check_output([sys.executable, "-c", COLD], env=environment).split()
-        common.line([name, *(common.duration(float(time)) for time in times)])
 
 
 def main() -> None:
@@ -129,8 +118,6 @@ def main() -> None:
                 common.line(
                     [name, *(least_time(prepare(rows)) if rows <= most else "" for rows in sizes)]
                 )
-        if not arguments.only:
-            cold_paths(Path(folder, "cache"))
 
 
 def least_time(work: Callable[[], object]) -> str:

@@ -21,11 +21,11 @@ Method = Callable[[int], Any]
 
 
 def ours(table: pd.DataFrame, seed: int) -> pd.DataFrame:
-    return mw.embed(table, metric="heom", seed=seed).coords
+    return mw.embed(table, seed=seed).coords
 
 
 def matrix_peers(table: pd.DataFrame) -> dict[str, Method]:
-    condensed = common.heom(table, *np.triu_indices(len(table), 1))
+    condensed = common.mixed(table, *np.triu_indices(len(table), 1))
     square = squareform(condensed)
     model = MDS(metric="precomputed", init="classical_mds", n_init=1)
     return {
@@ -85,30 +85,33 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, help="where to save STRESS against time")
     arguments = parser.parse_args()
     tables, known = common.reference_tables(arguments.data), common.best_known(arguments.data)
-    # Samples fill the gap around the size at which AGPG takes over.
+    # Samples fill the gaps on either side of the size at which AGPG takes over.
     for name, table in list(tables.items()):
         if len(table) > 4_000:
-            tables[f"{name} sample"] = table.sample(QUICK_ROWS, random_state=0)
-    ours(max(tables.values(), key=len), 0)
+            for size in 1_200, QUICK_ROWS:
+                tables[f"{name}, {size:,} drawn"] = table.sample(size, random_state=0)
+    for table in tables.values():  # Loads the kernels.
+        ours(table, 0)
 
     common.heading("Table", "Rows", "Best known", "mdswidget", "s_gd2", "scikit-learn", "PyMDE")
     results = []
     for name, table in sorted(tables.items(), key=lambda entry: len(entry[1])):
         if arguments.only and name not in arguments.only:
             continue
-        stress, size = common.judge(table), len(table)
-        scores = {"mdswidget": common.over_seeds(partial(ours, table), stress, 3)}
+        stress, size = common.judge(table, common.mixed), len(table)
+        scores = {"mdswidget": common.over_seeds(partial(ours, table), stress, 5)}
         if size <= QUICK_ROWS or arguments.slow:
             peers = matrix_peers(table) if size <= MATRIX_ROWS else {"PyMDE": pymde_peer(table)}
             for peer, method in peers.items():
-                scores[peer] = common.over_seeds(method, stress, 3 if size < 2_000 else 1)
+                scores[peer] = common.over_seeds(method, stress, 5 if size < 2_000 else 1)
         cells = dict.fromkeys(["mdswidget", "s_gd2", "scikit-learn", "PyMDE"], "")
         for method, (value, seconds) in scores.items():
             times = seconds / scores["mdswidget"][1]
             factor = "" if method == "mdswidget" else f" ({times:,.{times < 10:d}f}×)"
             cells[method] = f"{value:.5f}, {duration(seconds)}{factor}"
             results.append((name, size, method, value, seconds, times))
-        common.line([name, f"{size:,}", known.get(name, ""), *cells.values()])
+        best = "" if table.isna().any(axis=None) else known.get(name, "")  # These are HEOM's.
+        common.line([name, f"{size:,}", best, *cells.values()])
 
     frame = pd.DataFrame(results, columns=["table", "rows", "method", "stress", "seconds", "times"])
     middling = frame.query("1000 <= rows <= 1500 and method != 'mdswidget'")

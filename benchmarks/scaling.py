@@ -20,7 +20,7 @@ def main() -> None:
     for rows in SIZES:
         table = common.jittered(source, rows)
         stress, seconds = common.over_seeds(
-            partial(ours, table), common.judge(table), 3 if rows > 1e4 else 9
+            partial(ours, table), common.judge(table, common.mixed), 3 if rows > 1e4 else 9
         )
         tracemalloc.start()
         mw.embed(table)
