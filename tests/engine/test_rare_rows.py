@@ -30,6 +30,12 @@ def test_rare_clusters_stay_together_and_apart(rows, clusters, each, fitness):
     assert pdist([*rare.mean(axis=1), [0, 0]]).min() > 0.7
 
 
+@pytest.mark.parametrize("seed", range(1, 7))
+def test_sstress_keeps_rare_clusters_apart_on_every_seed(seed):
+    coords = mw.embed(with_clusters(20_000, 4, 12), fitness="sstress", seed=seed).coords.to_numpy()
+    assert pdist(coords[:48].reshape(4, 12, 2).mean(axis=1)).min() > 0.5
+
+
 def test_more_rare_clusters_than_landmarks_stay_together():
     generator = np.random.default_rng(0)
     cells = np.c_[generator.normal(size=(50_000, 3)), np.zeros((50_000, 6))]

@@ -24,8 +24,9 @@ _POOL = 384
 _SIDES = 8
 # What the landmarks together weigh, beside the whole table, while they choose their places.
 _VOICE = 0.25
-# For the sake of the others, a landmark lets its own error grow by this factor at most.
-_PRICE = 1.05
+# For the sake of the others, a landmark lets its own error grow by this part at most. Under SSTRESS
+# the same move costs four times as much, and four times as much is allowed.
+_PRICE = 0.05
 # They pay less where that would raise the error of the whole map by more than this part.
 _BUDGET = 0.01
 # A row is left alone if it is this near to where it should be, as a part of its isolation.
@@ -152,10 +153,13 @@ class _Landmarks:
         fit = fit_against(self.distances, rows, places.ravel(), self.usual, self.objective)
         points, errors = points.copy(), fit.sums[ERROR].reshape(places.shape)
         theirs = 2 * errors[:, 0] @ self.masses + np.finfo(float).tiny
-        price = min(_PRICE, 1 + _BUDGET * (theirs + self._usual_error) / theirs)
+        price = 1 + power**2 * min(_PRICE, _BUDGET * (theirs + self._usual_error) / theirs)
         for at, to_usual in enumerate(errors):
-            mutual = (np.abs(places[at, :, None] - points) ** power - self._true[at] ** power) ** 2
-            mutual[:, at] = 0
-            own, felt = to_usual + mutual @ self.masses, to_usual + mutual @ self._voices
+            drawn, true = np.abs(places[at, :, None] - points), self._true[at]
+            drawn[:, at] = 0
+            own = to_usual + (drawn**power - true**power) ** 2 @ self.masses
+            # To SSTRESS itself, two landmarks on one spot are no worse than on opposite sides.
+            slope = (2 * np.maximum(drawn, true)) ** (power - 1)
+            felt = to_usual + ((drawn - true) * slope) ** 2 @ self._voices
             points[at] = places[at, np.where(own <= price * own[0], felt, np.inf).argmin()]
         return points
