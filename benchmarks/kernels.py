@@ -7,8 +7,9 @@ import numpy as np
 
 import mdswidget as mw
 from benchmarks import common
+from mdswidget.measure.vector.compact import compact
 from mdswidget.measure.vector.moving import descend, everything, slide
-from mdswidget.measure.vector.pairs import aligned, compact, planes, stored
+from mdswidget.measure.vector.pairs import aligned, planes, stored
 from mdswidget.measure.vector.scoring import tally
 
 SIZES, STEPS = (1_024, 2_560, 5_120), 4_000

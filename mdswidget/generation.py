@@ -101,6 +101,8 @@ class Generation:
         settings, number = options.settings(), self.number + 1
         if self.restarts_on(changed):
             begun = self.state.points * (self.problem.distances.unit / problem.distances.unit)
+            if problem is not self.problem:
+                self.problem.distances.release()
             state = _started(problem, options, number, begun)
         elif focus.remaining(self.state, settings):
             state = focus.advance(self.state, problem.distances, settings, number)
@@ -108,6 +110,11 @@ class Generation:
             return None
         changes = (*self.changes, (self.number, changed)) if changed else self.changes
         return Generation(number, problem, options, state, self.first_options, changes, self.record)
+
+    def release(self) -> None:
+        """Let go of whatever is large and can be computed again."""
+        self.state.release()
+        self.problem.distances.release()
 
     def restarts_on(self, changed: Mapping[str, Any]) -> bool:
         """Whether these changes start a new search from this map, the old scores being void."""

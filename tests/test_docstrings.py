@@ -20,6 +20,7 @@ INTERNAL = {
         "history",
         "onward",
         "record",
+        "release",
         "remaining_under",
         "restarts_on",
         "snapshot",

@@ -200,6 +200,9 @@ class Euclidean(AmountDistances):
     ) -> Callable[[Rows], Pairs]:
         return self._space.towards(anchors, dtype, sampled)
 
+    def release(self) -> None:
+        self._space.release()
+
     @cached
     def share_from_gaps(self) -> float:
         return self._space.share_from_gaps

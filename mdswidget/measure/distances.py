@@ -142,6 +142,9 @@ class Distances(ABC):
             true[some] = as_matrix(pairs)[at, at % PARTNERS]
         return true * self.unit
 
+    def release(self) -> None:  # noqa: B027
+        """Let go of the copy of the cells that makes a search quick."""
+
     def square(self) -> Floats:
         every = np.arange(self.size)
         return self.between(every, every)
@@ -222,6 +225,9 @@ class ColumnDistances(Distances):
         self, anchors: Rows, dtype: DTypeLike = np.float32, sampled: bool = False
     ) -> Callable[[Rows], Pairs]:
         return self._cells.towards(anchors, dtype, sampled)
+
+    def release(self) -> None:
+        self._cells.release()
 
     def _prints(self) -> Rows:
         prints = np.zeros(self.size, np.uint64)

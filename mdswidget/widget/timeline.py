@@ -113,9 +113,9 @@ class Timeline:
     def release(self, keep: Generation | None) -> None:
         """Give back the memory of a run that nobody is looking at."""
         for generation in self._kept:
-            generation.state.release()
+            generation.release()
         if keep is not None:
-            keep.state.release()
+            keep.release()
         self.thin(keep.number if keep else 0, keep)
 
     def thin(self, number: int, also: Generation | None = None) -> None:

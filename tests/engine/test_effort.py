@@ -5,8 +5,9 @@ import pytest
 
 import mdswidget as mw
 from mdswidget.measure.vector import moving
+from mdswidget.measure.vector.compact import compact
 from mdswidget.measure.vector.lanes import SHORTENING
-from mdswidget.measure.vector.pairs import as_matrix, compact
+from mdswidget.measure.vector.pairs import as_matrix
 from tests.engine import oracles
 from tests.engine.processes import output_of
 

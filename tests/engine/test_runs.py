@@ -74,6 +74,21 @@ def test_release_lets_go_of_the_matrix():
         tracemalloc.stop()
 
 
+def test_kept_generations_hold_no_copy_of_the_cells_under_each_weight():
+    table = np.random.default_rng(0).random((5_000, 200))
+    kept = [next(mw.evolve(table))]
+    tracemalloc.start()
+    try:
+        for weight in range(2, 7):
+            kept.append(kept[-1].next({"weights": {0: weight}}))
+        before = memory_in_use()
+        kept[-1].release()
+        assert before - memory_in_use() >= 4 * table.size
+        assert memory_in_use() < 4 * 4 * table.size
+    finally:
+        tracemalloc.stop()
+
+
 def test_looking_at_a_large_run_does_not_change_it():
     """Labels give many ties for the nearest skeleton row, and the looks ask in another order."""
     table = mw.datasets.make_mixed(12_000, numeric=0, ordinal=0, nominal=9, missing=0.1)

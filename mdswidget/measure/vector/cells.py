@@ -110,10 +110,8 @@ class Cells:
     def _by_row(self) -> tuple[NDArray[Any], NDArray[Any]]:
         """All the fitted rows' cells as [row, column]. A run gathers rows again and again, which
         from separate columns costs a call and a cache miss for each."""
-        rows, kinds = (
-            np.arange(len(self.features[0].values)),
-            self._gather(None, np.arange(0), np.float32),
-        )
+        rows = np.arange(len(self.features[0].values))
+        kinds = self._gather(None, rows[:0], np.float32)
         cells, codes = (np.empty((padded(len(rows)), kind.shape[1]), kind.dtype) for kind in kinds)
 
         def fill(rows: Rows) -> None:
@@ -124,6 +122,9 @@ class Cells:
 
         in_parts(fill, rows)
         return cells, codes
+
+    def release(self) -> None:
+        vars(self).pop("_by_row", None)
 
     def _taken(
         self, new: Sequence[Floats] | None, rows: Rows, dtype: DTypeLike

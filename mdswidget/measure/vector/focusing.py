@@ -126,10 +126,8 @@ def focused(
     count, radius = len(home), float(home.std()) * size
     xy, home_xy, tree = planes(motion.points * size), planes(home), empty_tree(count)
     cells, moves, gains = xy[:, :count].T.copy(), motion.moves.copy(), motion.gains.copy()
-    forces, sample = (
-        aligned((7, xy.shape[1]), np.float32),
-        everything(np.ones(len(partners) // len(rates))),
-    )
+    forces = aligned((7, xy.shape[1]), np.float32)
+    sample = everything(np.ones(len(partners) // len(rates)))
     tasks = split_rows(count, _WORK_A_ROW + pairs.cost * 2 * len(partners) / len(rates), 4)
 
     def work(some: slice) -> None:

@@ -11,15 +11,13 @@ from mdswidget._util.arrays import Floats, Points, Position, Rows
 from mdswidget._util.jit import Switch, also_compiled, hot_loop, inlined, switch
 from mdswidget._util.threads import Outcome, check_cancelled, split, spread
 from mdswidget.measure.vector.columns import Columns
-from mdswidget.measure.vector.lanes import LANES, SHORTENING, load
+from mdswidget.measure.vector.lanes import LANES, load
 
 # In sampled pairs, each row meets only the anchors that stand beside it in their list: this many,
 # and as many more as the list is longer.
 PARTNERS = LANES
 _CACHE_LINE = 64
 _ROWS_AT_ONCE = 16_384
-_BAND = 4 * LANES
-_HALF_A_STEP = 1 << SHORTENING - 1
 # Pairs that are computed at once: enough to dwarf a call from Python, and few enough for the cache.
 _TILE_PAIRS = 262_144
 
@@ -177,43 +175,6 @@ def stored(pairs: Pairs) -> Pairs:
 
     spread(fill, split(pairs.blocks, LANES * pairs.width * pairs.cost))
     return from_stored(pairs.rows, pairs.stride, kept)
-
-
-def compact(pairs: Callable[[Rows, Rows], Pairs], rows: Rows) -> Pairs:
-    """The pairs of some rows with themselves, stored as short floats, which only kernels can read.
-
-    They are off by up to 0.2 %, which averages out over the many pairs of a row. In return they
-    take half the memory, whose speed is what limits a descent on thousands of rows.
-    """
-    kept = aligned((count_blocks(len(rows)), len(rows), LANES), np.uint16)
-
-    def fill(start: int) -> Switch:
-        band = pairs(rows[start : start + _BAND], rows[: start + _BAND])
-        for tile in band.tiles():
-            _shorten(
-                tile.lengths.view(np.uint32), start // LANES + tile.first, start // LANES, kept
-            )
-        return band.unknown
-
-    return from_stored(len(rows), 0, kept, any(spread(fill, range(0, len(rows), _BAND)[::-1])))
-
-
-@hot_loop
-def _shorten(bits: Rows, first: int, mirrored: int, kept: Rows) -> None:
-    """Keep the blocks from `first` on. The blocks before `mirrored` get the same pairs reversed."""
-    size = kept.shape[1]
-    for at in range(bits.shape[0]):
-        block = np.uintp(first + at)
-        for anchor in range(bits.shape[1]):
-            for lane in range(LANES):
-                kept[block, anchor, lane] = bits[at, anchor, lane] + _HALF_A_STEP >> SHORTENING
-        start = (first + at) * LANES
-        for other in range(mirrored):
-            for lane in range(min(LANES, size - start)):
-                for anchor in range(LANES):
-                    kept[other, np.uintp(start + lane), anchor] = kept[
-                        block, np.uintp(other * LANES + anchor), lane
-                    ]
 
 
 def as_matrix(pairs: Pairs) -> Floats:

@@ -15,8 +15,9 @@ from mdswidget._util.cached import cached
 from mdswidget._util.threads import spread
 from mdswidget.measure.distances import Distances
 from mdswidget.measure.objectives import Objective
+from mdswidget.measure.vector.compact import compact
 from mdswidget.measure.vector.moving import everything
-from mdswidget.measure.vector.pairs import Pairs, compact, stored
+from mdswidget.measure.vector.pairs import Pairs, stored
 from mdswidget.search import effort
 from mdswidget.search.agp import Agp, MappedRows
 from mdswidget.search.align import onto
