@@ -15,7 +15,7 @@ from mdswidget.charts.colours import ERROR, GROUPS, MISSING_CELLS, SEGMENTS, UNU
 from mdswidget.charts.figure import Figure
 from mdswidget.export.bundle import asset, encode
 from mdswidget.export.overlays import arrow_columns, pack_arrows, pack_captions, pack_outlines
-from mdswidget.export.protocol import Key, Overlays, State, View
+from mdswidget.export.protocol import Key, Overlays, State, ViewSettings
 from mdswidget.export.scene import BLANK_VIEW, Scene, bits, pack_map
 from mdswidget.run.record import MapRecord
 
@@ -45,7 +45,7 @@ mountPage(document.querySelector("main"), text("state"), text("buffers"));
 """)
 
 
-def held_columns(scene: Scene, view: View, more: Sequence[int] = ()) -> list[int]:
+def held_columns(scene: Scene, view: ViewSettings, more: Sequence[int] = ()) -> list[int]:
     """The columns that a page holds: those measured, those shown, and `more`."""
     shown = [view["colour"], scene.naming, *scene.problem.labels]
     if view["linked"] == "map":
@@ -58,7 +58,7 @@ def held_columns(scene: Scene, view: View, more: Sequence[int] = ()) -> list[int
 
 
 def _overlays(
-    result: MapRecord, scene: Scene, view: View, held: list[int], figure: Figure | None
+    result: MapRecord, scene: Scene, view: ViewSettings, held: list[int], figure: Figure | None
 ) -> Overlays:
     """Those that the figure asks for, and in their absence those that the widget would offer."""
     key, problem = view["colour"], result.problem
@@ -76,7 +76,12 @@ def _overlays(
 
 
 def _state(
-    result: MapRecord, scene: Scene, view: View, held: list[int], selected: Mask, overlays: Overlays
+    result: MapRecord,
+    scene: Scene,
+    view: ViewSettings,
+    held: list[int],
+    selected: Mask,
+    overlays: Overlays,
 ) -> State:
     """All that a page knows, with the held columns numbered anew from 0.
 
@@ -129,7 +134,7 @@ def _state(
 def as_html(
     result: MapRecord,
     scene: Scene,
-    view: View,
+    view: ViewSettings,
     more: Sequence[int] = (),
     selected: Mask | None = None,
     figure: Figure | None = None,

@@ -97,7 +97,7 @@ class TableInfo(TypedDict):
     incomplete: bytes
 
 
-class Colouring(TypedDict):
+class ColouringData(TypedDict):
     title: str
     codes: bytes  # One byte a row
     colours: list[str]
@@ -159,7 +159,7 @@ class Data(TypedDict):
     """All of a small table, and of a large one only what is first on show."""
 
     naming: Key  # A column, "index", "given" or None
-    colourings: dict[str, Colouring]
+    colourings: dict[str, ColouringData]
     axes: dict[str, AxisData]
     groups: list[tuple[str, int]]  # Each one's name, and how many of its rows are on the map
     rows: RowTexts | None
@@ -218,7 +218,7 @@ class Controls(TypedDict):
     speed: float
 
 
-class View(TypedDict):
+class ViewSettings(TypedDict):
     colour: Key
     linked: Literal["columns", "map"]
     x: int | None
@@ -268,7 +268,7 @@ class State(TypedDict, total=False):
     _status: Status
     _controls: Controls
     _earlier: list[EarlierRun]
-    _view: View
+    _view: ViewSettings
     _selection: SelectedRows
     _notice: Notice | None
     _rivals: list[Rival]

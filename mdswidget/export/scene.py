@@ -19,7 +19,7 @@ from mdswidget.charts.groups import Groups
 from mdswidget.export.protocol import (
     AxisData,
     AxisScale,
-    Colouring,
+    ColouringData,
     ColumnInfo,
     Data,
     Key,
@@ -27,22 +27,21 @@ from mdswidget.export.protocol import (
     Reading,
     RowTexts,
     TableInfo,
-    View,
+    ViewSettings,
 )
 from mdswidget.measure.fit import is_sampled
 from mdswidget.run.guides import supervisor
 from mdswidget.run.options import Options
 from mdswidget.run.problem import Problem
 from mdswidget.run.record import MapRecord
-from mdswidget.table import Column
-from mdswidget.table import View as ColumnView
+from mdswidget.table import Column, View
 
 # A column, True for the index, False, a text for each row, or None to choose.
 Names = Hashable | pd.Series
 # These change with the map or the weights, and are worked out only when asked for.
 _PASSING_COLOURS = (colours.ERROR, colours.SEGMENTS, colours.UNUSUAL)
 SPECIAL_COLOURS = (*_PASSING_COLOURS, colours.MISSING_CELLS, colours.GROUPS)
-BLANK_VIEW: View = {
+BLANK_VIEW: ViewSettings = {
     "colour": None,
     "linked": "map",
     "x": None,
@@ -138,7 +137,7 @@ class Scene:
 
         return sorted(among, key=merit, reverse=True)
 
-    def first_view(self, color: Hashable | None, wished: View = BLANK_VIEW) -> View:
+    def first_view(self, color: Hashable | None, wished: ViewSettings = BLANK_VIEW) -> ViewSettings:
         default = colours.default_column(self.problem)
         best = self.best_axes(range(len(self.problem.columns)))[:2]
         x, y = (best[0], best[-1]) if best else (None, None)
@@ -152,7 +151,7 @@ class Scene:
             "yDefault": y,
         }
 
-    def colouring(self, key: Key, result: MapRecord | None = None) -> Colouring:
+    def colouring(self, key: Key, result: MapRecord | None = None) -> ColouringData:
         found = self.coloured(key, result)
         counts = np.bincount(found.codes, minlength=len(found.colours))
         # The labels of rows that are left out tell nothing.
@@ -188,7 +187,7 @@ class Scene:
             return colours.found_segments(self.problem, self.segment_count)
         if key == colours.GROUPS and self.groups is not None:
             codes, names = self.groups.cat.codes.to_numpy(), tuple(self.groups.cat.categories)
-            view = ColumnView("nominal", np.where(codes < 0, np.nan, codes), names)
+            view = View("nominal", np.where(codes < 0, np.nan, codes), names)
             return colours.Shown("groups", view)
         if not isinstance(key, int):
             return None
@@ -283,7 +282,7 @@ class Scene:
             return self.row_names(positions)
         return point_names(self.problem, True if self.names is None else self.names, positions)
 
-    def data(self, view: View) -> Data:
+    def data(self, view: ViewSettings) -> Data:
         """What the view shows, and of a small table all that it could come to show."""
         # Tooltips and colours then need no kernel.
         whole = self.problem.size * (len(self.problem.columns) + 2) <= _SMALL_CELLS

@@ -15,7 +15,7 @@ from mdswidget.analysis.verdict import FEW_NEIGHBORS, advised_focus
 from mdswidget.charts.colours import ERROR
 from mdswidget.embedding import Embedding
 from mdswidget.export.page import as_html, held_columns
-from mdswidget.export.protocol import QUESTIONS, AxisData, Colouring, Key, RowTexts
+from mdswidget.export.protocol import QUESTIONS, AxisData, ColouringData, Key, RowTexts
 from mdswidget.export.scene import Scene, bits, pack_points
 from mdswidget.export.search import search
 from mdswidget.export.spreadsheet import as_csv
@@ -104,7 +104,7 @@ class Answers:
         return turned(self.unturned, self._work.view)
 
     @QUESTIONS.add
-    def colouring(self, key: Key) -> Colouring:
+    def colouring(self, key: Key) -> ColouringData:
         return self.scene.colouring(key, self.result if key == ERROR else None)
 
     @QUESTIONS.add

@@ -112,7 +112,7 @@ def adopt(session: Session) -> None:
 
 
 @COMMANDS.add
-def view(session: Session, view: Annotated[dict[str, object], "Partial<View>"]) -> None:
+def view(session: Session, view: Annotated[dict[str, object], "Partial<ViewSettings>"]) -> None:
     session.set_view(view)
 
 

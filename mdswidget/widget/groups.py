@@ -10,7 +10,7 @@ from mdswidget._util.arrays import Rows
 from mdswidget.analysis.text import distinct_texts
 from mdswidget.run.rows import by_row
 
-Groups = Mapping[str, Rows]
+UserGroups = Mapping[str, Rows]
 _MOST_GROUPS = 200
 
 
@@ -20,27 +20,27 @@ def checked_name(name: object) -> str:
     return name.strip()
 
 
-def joined(groups: Groups, name: str, rows: Rows) -> Groups:
+def joined(groups: UserGroups, name: str, rows: Rows) -> UserGroups:
     """The groups after some rows have left theirs for this one. A group of no rows is gone."""
     kept = {other: np.setdiff1d(own, rows, True) for other, own in groups.items()}
     kept[name] = np.union1d(kept.get(name, rows), rows)
     return {other: own for other, own in kept.items() if len(own)}
 
 
-def renamed(groups: Groups, name: str, new: str) -> Groups:
+def renamed(groups: UserGroups, name: str, new: str) -> UserGroups:
     """Taking the name of another group merges the two."""
     if new in groups:
         return joined(groups, new, groups[name])
     return {new if other == name else other: own for other, own in groups.items()}
 
 
-def from_codes(codes: Rows, names: list[str], rows: Rows) -> Groups:
+def from_codes(codes: Rows, names: list[str], rows: Rows) -> UserGroups:
     """`codes` are those of the `rows`, and a negative one is in no group."""
     every = {name: rows[codes == code] for code, name in enumerate(names)}
     return {name: own for name, own in every.items() if len(own)}
 
 
-def from_labels(labels: object, index: pd.Index) -> Groups:
+def from_labels(labels: object, index: pd.Index) -> UserGroups:
     """A label for each row, or a Series for some of them. A missing label is in no group."""
     if labels is None:
         return {}
@@ -54,7 +54,7 @@ def from_labels(labels: object, index: pd.Index) -> Groups:
     return from_codes(named.codes, list(map(checked_name, names)), np.arange(len(index)))
 
 
-def group_names(groups: Groups, index: pd.Index) -> pd.Series:
+def group_names(groups: UserGroups, index: pd.Index) -> pd.Series:
     codes = np.full(len(index), -1)
     for code, members in enumerate(groups.values()):
         codes[members] = code

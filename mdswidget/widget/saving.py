@@ -16,7 +16,7 @@ from mdswidget import storage
 from mdswidget._util.arrays import Points
 from mdswidget.analysis.segments import MOST_SEGMENTS
 from mdswidget.embedding import Embedding
-from mdswidget.export.protocol import View
+from mdswidget.export.protocol import ViewSettings
 from mdswidget.export.scene import BLANK_VIEW, SPECIAL_COLOURS, Scene
 from mdswidget.generation import Generation, shaping
 from mdswidget.run.changes import Setup
@@ -170,7 +170,7 @@ def _work(step: Stored, whole: Problem) -> Work:
 
 
 def _check_view(work: Work, problem: Problem) -> None:
-    view, hints, columns = work.view, get_type_hints(View), range(len(problem.columns))
+    view, hints, columns = work.view, get_type_hints(ViewSettings), range(len(problem.columns))
     rotation = number("rotation", view["rotation"], float, -360, 360)
     parts = {**view, "rotation": rotation}
     fits = parts.keys() == hints.keys() and all(conforms(parts[n], hints[n]) for n in hints)

@@ -4,7 +4,7 @@ import numpy as np
 
 from mdswidget._util.arrays import Rows
 from mdswidget.export.protocol import COMMANDS
-from mdswidget.widget.groups import Groups, checked_name, joined
+from mdswidget.widget.groups import UserGroups, checked_name, joined
 from mdswidget.widget.session import Session
 
 SELECTING = "the selection"
@@ -28,7 +28,7 @@ def chosen(session: Session) -> Rows:
     return session.work.selected
 
 
-def regroup(session: Session, groups: Groups) -> None:
+def regroup(session: Session, groups: UserGroups) -> None:
     session.record("the change of groups")
     session.edit(groups=groups)
 

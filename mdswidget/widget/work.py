@@ -9,11 +9,11 @@ import pandas as pd
 
 from mdswidget._util.arrays import Mask, Rows
 from mdswidget.embedding import Embedding
-from mdswidget.export.protocol import View
+from mdswidget.export.protocol import ViewSettings
 from mdswidget.export.scene import Names
 from mdswidget.run.options import Options
 from mdswidget.run.rows import by_row
-from mdswidget.widget.groups import Groups
+from mdswidget.widget.groups import UserGroups
 
 Change = dict[str, Any]
 NO_ROWS: Rows = np.empty(0, np.intp)
@@ -25,11 +25,11 @@ class Work:
 
     options: Options  # At generation 0
     changes: Mapping[int, Change]  # By the generation after which they were made
-    view: View
+    view: ViewSettings
     names: Names = None
     rows: Rows | None = None  # Those on the map, if some are left out
     selected: Rows = field(default_factory=lambda: NO_ROWS)
-    groups: Groups = field(default_factory=dict)
+    groups: UserGroups = field(default_factory=dict)
     segment_count: int | None = None
     kinds_left_out: Mapping[Hashable, object] = field(default_factory=dict)  # To give them back
 
@@ -46,7 +46,7 @@ class Work:
         return mask if self.rows is None else mask[self.rows]
 
 
-def turned(result: Embedding, view: View) -> Embedding:
+def turned(result: Embedding, view: ViewSettings) -> Embedding:
     """The map the way round that the screen has it."""
     rotation, flipped = view["rotation"], view["flipped"]
     return result.rotated(rotation, flip=flipped) if rotation or flipped else result

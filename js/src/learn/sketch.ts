@@ -1,6 +1,6 @@
 import { h } from "../dom.ts";
 import { bytes, integers } from "../model/binary.ts";
-import { type Child, PALETTE, type View } from "../model/protocol.ts";
+import { type Child, PALETTE, type ViewSettings } from "../model/protocol.ts";
 import type { Store } from "../model/store.ts";
 import { oriented } from "../panels/rows-plot.ts";
 import { uncrowded } from "../plot/labels.ts";
@@ -11,7 +11,7 @@ import { boundsOf, union, Viewport } from "../plot/viewport.ts";
 export const INKS = ["#9440d8", "#7fa800", "#e8305a", "#00b5cc", "#8c5a2b", "#708090"];
 const MOST_NAMES = 30;
 
-const turned = (xy: Float32Array, view?: View) =>
+const turned = (xy: Float32Array, view?: ViewSettings) =>
   oriented({ xy: new DataView(xy.buffer, xy.byteOffset, xy.byteLength) }, view);
 
 export type Point = [number, number];
@@ -23,7 +23,7 @@ export class Pen {
     private canvas: CanvasRenderingContext2D,
     private viewport: Viewport,
     readonly theme: Theme,
-    private view?: View,
+    private view?: ViewSettings,
   ) {}
 
   #pixel(point: Point): Point {

@@ -5,11 +5,19 @@ import { type Answer, answersFrom, type Arguments } from "./answers.ts";
 import { asText, unpack } from "./binary.ts";
 import { Kernel, type Model, PATIENCE_MS } from "./kernel.ts";
 import { Pacer } from "./pacer.ts";
-import type { Colouring, Commands, Frame, Key, Questions, State, View } from "./protocol.ts";
+import type {
+  ColouringData,
+  Commands,
+  Frame,
+  Key,
+  Questions,
+  State,
+  ViewSettings,
+} from "./protocol.ts";
 import { ERROR } from "./protocol.ts";
 import { type Combine, Selection } from "./selection.ts";
 
-export type Drawn = Colouring & { key: Key };
+export type Drawn = ColouringData & { key: Key };
 export type Tool = "box" | "lasso" | "pan";
 
 /** What all the views of one widget share. */
@@ -29,7 +37,7 @@ export class Store {
   readonly frame = signal<Frame>();
   /** The frame, but only once the map has come to rest: what slow panels follow. */
   readonly still = signal<Frame>();
-  readonly view = signal<View>();
+  readonly view = signal<ViewSettings>();
   readonly colouring;
   readonly linkedColouring;
   /** What the map's colours are of. The view's wish becomes this only once it is drawn. */
@@ -188,7 +196,7 @@ export class Store {
       this.#answers.value.knows(name, given);
   }
 
-  changeView(view: Partial<View>): void {
+  changeView(view: Partial<ViewSettings>): void {
     this.#ahead("view", { view });
     this.view.value = { ...this.view.value!, ...view };
   }

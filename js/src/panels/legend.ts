@@ -3,7 +3,7 @@ import { menu } from "../controls.ts";
 import { count, div, h } from "../dom.ts";
 import { bytes } from "../model/binary.ts";
 import {
-  type Colouring,
+  type ColouringData,
   ERROR,
   GIVEN,
   GROUPS,
@@ -18,7 +18,7 @@ import { held } from "../plot/gestures.ts";
 /** The colours and what they mean. A click selects an entry's rows; a second one lets them go. */
 export function legend(
   store: Store,
-  colouring: ReadonlySignal<Colouring | undefined>,
+  colouring: ReadonlySignal<ColouringData | undefined>,
   gaps = true,
 ) {
   const entry = (text: string, style: string, title: string, codes: Uint8Array, code: number) => {

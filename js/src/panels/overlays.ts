@@ -4,7 +4,7 @@ import { computed, signal } from "@preact/signals-core";
 import { checkbox, dropdown, menu } from "../controls.ts";
 import { type Child, h, hint } from "../dom.ts";
 import { bytes } from "../model/binary.ts";
-import type { Captions, Key, Questions, View } from "../model/protocol.ts";
+import type { Captions, Key, Questions, ViewSettings } from "../model/protocol.ts";
 import type { Store } from "../model/store.ts";
 import { held } from "../plot/gestures.ts";
 import { type Drawing, Overlay } from "../plot/overlay.ts";
@@ -72,7 +72,12 @@ function drawing(store: Store, { captions, arrows, outlines }: Found): Drawing {
 
 function overlayMenu(store: Store, found: { value: Found }): HTMLElement {
   const view = () => store.view.value;
-  const tick = (text: string, part: keyof View, isOn: () => unknown, usable = () => true) => {
+  const tick = (
+    text: string,
+    part: keyof ViewSettings,
+    isOn: () => unknown,
+    usable = () => true,
+  ) => {
     const box = checkbox(false, (wanted) => store.changeView({ [part]: wanted }));
     effect(() =>
       Object.assign(box, { checked: !!isOn(), disabled: store.stranded.value || !usable() })

@@ -2,7 +2,7 @@
 
 import { computed, type ReadonlySignal, signal } from "@preact/signals-core";
 import { bytes, floats } from "../model/binary.ts";
-import type { Colouring, MapData, View } from "../model/protocol.ts";
+import type { ColouringData, MapData, ViewSettings } from "../model/protocol.ts";
 import { Selection } from "../model/selection.ts";
 import type { Store } from "../model/store.ts";
 import { attachGestures } from "../plot/gestures.ts";
@@ -17,7 +17,7 @@ const FEW = 8;
 export function rowsPlot(
   store: Store,
   label: string,
-  colouring: ReadonlySignal<Colouring | undefined>,
+  colouring: ReadonlySignal<ColouringData | undefined>,
   equal: boolean,
   margins?: Margins,
 ): Scatter {
@@ -45,7 +45,7 @@ export function rowsPlot(
 }
 
 /** A map's points, flipped and turned as the view says. */
-export function oriented(map: Pick<MapData, "xy">, view?: View): Float32Array {
+export function oriented(map: Pick<MapData, "xy">, view?: ViewSettings): Float32Array {
   const xy = floats(map.xy);
   if (!view?.rotation && !view?.flipped) return xy;
   const angle = view.rotation * Math.PI / 180, cos = Math.cos(angle), sin = Math.sin(angle);

@@ -1,13 +1,18 @@
 /** A plot as it is on screen, with a title and its legend, as SVG or PNG. */
 
 import { h, svg } from "../dom.ts";
-import type { Colouring } from "../model/protocol.ts";
+import type { ColouringData } from "../model/protocol.ts";
 import type { Scatter } from "./scatter.ts";
 import { themeOf } from "./theme.ts";
 
 const TITLE = 30, LETTER = 7, LINE = 18, PNG_SCALE = 2;
 
-export async function pictureOf(plot: Scatter, title: string, colouring: Colouring, gaps: boolean) {
+export async function pictureOf(
+  plot: Scatter,
+  title: string,
+  colouring: ColouringData,
+  gaps: boolean,
+) {
   const { chart, pixels } = plot, { ink, faint, paper } = themeOf(chart.element);
   const drawing =
     new DOMParser().parseFromString(legal(await chart.toSVG()), "image/svg+xml").documentElement;
