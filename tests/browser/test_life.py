@@ -88,6 +88,15 @@ def test_interrupt_pauses_a_run_and_stops_embed_with_its_progress_bar(lab):
     assert lab.value("mw.embed(penguins).stress") < 0.3
 
 
+def test_a_finished_progress_bar_leaves_nothing_under_its_cell(lab):
+    lab.execute("import time; slowly = lambda generation: time.sleep(0.2)")
+    lab.start_cell("_ = mw.embed(penguins, refine=False, generations=12, until=slowly)")
+    expect(lab.output()).to_contain_text("Mapping")
+    lab.execute("")
+    expect(lab.output()).to_have_text("")
+    assert lab.output().bounding_box()["height"] == 0
+
+
 def test_a_hundred_thousand_unrefined_generations_end_on_the_last_frame(lab):
     options = "refine=False, generations=100_000, population=6, speed=20_000"
     widget = lab.show(f"w = mw.MDSWidget(penguins[::12], {options}); w")
