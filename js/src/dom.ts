@@ -1,5 +1,6 @@
 /** Building elements. Strings always become text nodes, so users' text can never become markup. */
 
+import type { MapData } from "./model/protocol.ts";
 import { effect } from "./reactive.ts";
 
 export type Child = Node | string | number | null | undefined | false | Child[];
@@ -61,6 +62,9 @@ export const plural = (value: number, noun: string): string =>
 export const percent = (share: number): string =>
   share > 0 && share < 0.005 ? "<1\u00a0%" : `${Math.round(100 * share)}\u00a0%`;
 export const brief = (value: number): string => String(Number(value.toPrecision(4)));
-export const stressText = ({ stress, estimate }: { stress: number; estimate: boolean }): string =>
+export const stressText = ({ stress, estimate }: MapData): string =>
   `${estimate ? "≈" : ""}${stress.toFixed(4)}`;
+/** What an ordinal map minimised, and then the STRESS. */
+export const fitText = (map: MapData): string =>
+  `${map.stress1 === undefined ? "" : `Stress-1 ${map.stress1.toFixed(4)} · `}STRESS ${stressText(map)}`;
 export const newId = (): string => `mds-${Math.random().toString(36).slice(2)}`;

@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals-core";
 import { needsKernel } from "./controls.ts";
-import { type Child, div, h, hint, percent, stressText } from "./dom.ts";
+import { type Child, div, fitText, h, hint, percent } from "./dom.ts";
 import { keepKeyboard } from "./keyboard.ts";
 import { learnPanel } from "./learn/panel.ts";
 import { GIVEN, GROUPS } from "./model/protocol.ts";
@@ -88,7 +88,7 @@ function comparison(store: Store): Child {
     const plot = rowsPlot(store, `Map by ${method}`, store.colouring, true, margins);
     plot.tickers = [grid, grid];
     plot.moveTo(oriented(map));
-    const score = `STRESS ${stressText(map)} · ${Number(seconds.toPrecision(2))} s`;
+    const score = `${fitText(map)} · ${Number(seconds.toPrecision(2))} s`;
     const kept = hint(`${percent(map.kept!)} of neighbours kept`);
     return h("figure", h("figcaption", h("b", method), hint(score), kept), plot.chart.element);
   });

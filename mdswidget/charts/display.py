@@ -114,6 +114,7 @@ def fit_texts(result: MapRecord) -> list[str]:
 def score_lines(scores: Any, result: MapRecord) -> list[str]:
     """One method's line of a comparison, for the caption of its map."""
     return [
+        *fit_texts(result)[:-1],
         f"{stress_text(result)}, {scores['seconds']:.2g} s",
         f"{100 * scores['neighbors_kept']:.0f} % of neighbours kept",
         *["made with the label"] * result.options.is_supervised,

@@ -16,7 +16,7 @@ from mdswidget.charts.figure import Figure
 from mdswidget.export.bundle import asset, encode
 from mdswidget.export.overlays import arrow_columns, pack_arrows, pack_captions, pack_outlines
 from mdswidget.export.protocol import Key, Overlays, State, ViewSettings
-from mdswidget.export.scene import BLANK_VIEW, Scene, bits, pack_map
+from mdswidget.export.scene import BLANK_VIEW, Scene, bits, pack_result
 from mdswidget.run.record import MapRecord
 
 # The policy lets the page load nothing from anywhere. Vega compiles its expressions with eval.
@@ -98,8 +98,7 @@ def _state(
     spare = (held.index(p) for p in scene.best_axes(held) if p not in wanted)
     x, y = (held.index(p) if p is not None and p in held else next(spare, None) for p in wanted)
     rows, named = np.arange(scene.problem.size), view["segments"]
-    drawn = pack_map(result.problem, result.options, result.points, result.stress)
-    drawn["kept"] = share_kept(result.problem.distances, result.points)
+    drawn = pack_result(result, share_kept(result.problem.distances, result.points))
     return {
         "_table": scene.describe(held),
         "_data": {

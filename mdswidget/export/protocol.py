@@ -174,6 +174,7 @@ class MapData(TypedDict):
     stress: float
     estimate: bool
     shapedBy: str | None  # The label that was used to make the map
+    stress1: NotRequired[float]  # Of an ordinal map
     kept: NotRequired[float]  # The share of neighbours kept, where there is no kernel to ask
 
 

@@ -83,6 +83,15 @@ def pack_map(problem: Problem, options: Options, points: Points, stress: float) 
     }
 
 
+def pack_result(result: MapRecord, kept: float) -> MapData:
+    """A finished map with all its scores, for where there is no run to ask."""
+    drawn = pack_map(result.problem, result.options, result.points, result.stress)
+    drawn["kept"] = kept
+    if result.options.is_ordinal:
+        drawn["stress1"] = result.fitness
+    return drawn
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     problem: Problem

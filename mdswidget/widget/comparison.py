@@ -11,7 +11,7 @@ from IPython.display import publish_display_data
 from mdswidget._util.hosts import Host, current_host
 from mdswidget.charts import colours, display
 from mdswidget.export.protocol import Message, Rival
-from mdswidget.export.scene import BLANK_VIEW, Scene, pack_map
+from mdswidget.export.scene import BLANK_VIEW, Scene, pack_result
 from mdswidget.run.record import MapRecord
 from mdswidget.widget import still
 from mdswidget.widget.messages import reply
@@ -28,11 +28,7 @@ class ComparisonView(Model):
         self._scene = scene = Scene(next(iter(results.values())).problem, names=False)
         view = BLANK_VIEW.copy()
         view["colour"] = colours.default_column(scene.problem)
-        maps = {
-            name: pack_map(r.problem, r.options, r.points, r.stress) for name, r in results.items()
-        }
-        for name, drawn in maps.items():
-            drawn["kept"] = scores["neighbors_kept"][name]
+        maps = {name: pack_result(r, scores["neighbors_kept"][name]) for name, r in results.items()}
         seconds = scores["seconds"].fillna(0)
         rivals = [
             Rival(method=name, error=error, seconds=time, map=maps.get(name))

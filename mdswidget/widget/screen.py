@@ -29,6 +29,8 @@ class Screen:
         if snapshot is not None:
             generation, points, stress = snapshot
             drawn = pack_map(generation.problem, generation.options, points, stress)
+            if generation.options.is_ordinal:
+                drawn["stress1"] = float(player.timeline.curve[generation.number][0])
             state["_frame"] = {
                 **drawn,
                 "serial": player.viewers.sending(len(drawn["xy"])),

@@ -82,3 +82,17 @@ wide = extra.join(staff)""")
     view.button("Find").click()
     expect(view.root).to_contain_text("No row holds")
     assert page.faults == []
+
+
+def test_an_ordinal_map_takes_its_stress_1_wherever_it_goes(lab, browser):
+    lab.execute("cities = mw.datasets.load('cities')")
+    widget = lab.show("w = mw.MDSWidget(cities, fitness='ordinal', speed=100); w").finished()
+    score = f"Stress-1 {lab.value('w.result.fitness'):.4f}"
+    expect(widget.text("toolbar")).to_contain_text(score)
+    assert f">{score} · STRESS " in widget.export("SVG").read_text(encoding="utf-8")
+    page = offline_page(browser)
+    page.set_content(exported(widget))
+    expect(page.locator(".mds-toolbar")).to_contain_text(score)
+    page.context.close()
+    comparison = lab.show("mw.compare(cities, ['agp'], fitness='ordinal', progress=False)")
+    expect(comparison.text("rivals")).to_contain_text(score)

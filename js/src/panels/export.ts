@@ -1,6 +1,6 @@
 import type { Signal } from "@preact/signals-core";
 import { button, dropdown, iconButton, needsKernel } from "../controls.ts";
-import { type Child, div, fill, h, stressText } from "../dom.ts";
+import { type Child, div, fill, fitText, h } from "../dom.ts";
 import { bytes } from "../model/binary.ts";
 import type { Store } from "../model/store.ts";
 import { pictureOf, toPNG } from "../plot/picture.ts";
@@ -50,7 +50,7 @@ export function exportMenu(store: Store, map: Scatter): HTMLElement[] {
   const picture = () => {
     const frame = store.frame.value!, { shapedBy } = frame;
     const caution = shapedBy === null ? "" : `; the label ${shapedBy} was used to make this map`;
-    const title = `STRESS ${stressText(frame)}${caution}`;
+    const title = fitText(frame) + caution;
     return pictureOf(map, title, store.colouring.value!, store.hollow.value.includes(1));
   };
   const copyCode = async () => {

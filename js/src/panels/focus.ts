@@ -2,7 +2,6 @@
 
 import { button, range } from "../controls.ts";
 import { type Child, div, h, percent, stressText } from "../dom.ts";
-import { floats } from "../model/binary.ts";
 import type { Store } from "../model/store.ts";
 import { effect, inTurn } from "../reactive.ts";
 import { answered } from "./answered.ts";
@@ -48,8 +47,8 @@ export function scores(store: Store): Child {
   const share = "How many of a point’s ten nearest on the map are truly among its ten nearest";
   const stress = h("b", () => frame.value ? stressText(frame.value) : "…");
   // An ordinal map is not meant to have a low STRESS.
-  const hidden = () => frame.value?.fitness !== "Stress-1";
-  const order = h("b", () => !hidden() && floats(frame.value!.curve).at(-2)!.toFixed(4));
+  const hidden = () => frame.value?.stress1 === undefined;
+  const order = h("b", () => frame.value?.stress1?.toFixed(4));
   return [
     h(
       "span.readout",
