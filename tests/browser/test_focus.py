@@ -24,6 +24,7 @@ def test_the_slider_trades_stress_for_neighbours_and_gives_the_map_back(lab):
 
     widget.slide("Focus", 0.8)
     lab.eventually("w.focus", 0.8)
+    expect(widget.text("focus").locator("> *")).to_have_text(["0.8", "Distances", "", "Neighbours"])
     assert_agreement(lab, widget)
     assert shows_the_share_kept(lab, widget) > few + 0.1
     assert widget.stress > stress

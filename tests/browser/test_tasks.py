@@ -217,3 +217,18 @@ def test_menus_show_what_only_python_can_choose(lab):
     expect(widget.control("Distance").locator(":checked")).to_have_text("Your function")
     widget.tab("Groups")
     expect(widget.control("Number of segments").locator(":checked")).to_have_text("25")
+
+
+def test_the_selection_speaks_of_missing_cells_only_where_there_are_some(lab):
+    lab.execute("whole = penguins.dropna(); gappy = whole.assign(sex=whole.sex[5:])")
+    for table, gaps in ("whole", 0), ("gappy", 1):
+        widget = lab.show(f"w = mw.MDSWidget({table}, label='species', speed=100); w").finished()
+        widget.tab("Selection")
+        widget.button("Gentoo").click()
+        found = widget.region("What sets them apart")
+        found.get_by_role("button", name="Show more columns").click()
+        expect(found.locator("[title^='missing:']")).to_have_count(gaps)
+        expect(found.get_by_text("rows that have no value")).to_have_count(gaps)
+        lab.execute("w.selected = [0, 200]")
+        expect(widget.region("Why these two are apart")).to_be_visible()
+        expect(widget.root.get_by_text("due to missing cells")).to_have_count(gaps)

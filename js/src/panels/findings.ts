@@ -9,6 +9,7 @@ import { answered } from "./answered.ts";
 import { unusualCells } from "./groups.ts";
 
 const FIRST_COLUMNS = 6;
+const GAPS = "Bars to the right of a dotted line count the rows that have no value.";
 
 export function findings(store: Store): HTMLElement {
   const render = async () => {
@@ -39,7 +40,7 @@ async function neighbours(store: Store, row: number): Promise<HTMLElement> {
 async function pair(store: Store, a: number, b: number): Promise<HTMLElement> {
   const { distance, drawn, columns, fromMissing } = await store.ask("explain", { a, b });
   const parts = columns.filter(([, share, missing]) => share > 0 || missing);
-  const words = `Each column’s share. ${percent(fromMissing)} is due to missing cells.`;
+  const gaps = fromMissing > 0 && ` ${percent(fromMissing)} is due to missing cells.`;
   return section(
     "Why these two are apart",
     h(
@@ -51,24 +52,32 @@ async function pair(store: Store, a: number, b: number): Promise<HTMLElement> {
       ".",
     ),
     bars(parts.map(([name, of, gap]) => [gap ? `${name} (missing)` : name, of, percent(of), gap])),
-    columns.length > 0 && hint(words),
+    columns.length > 0 && hint("Each column’s share.", gaps),
   );
 }
 
 async function contrasts(store: Store): Promise<HTMLElement> {
-  const all = (await store.ask("contrast", {})).map(contrast);
-  const more = all.length > FIRST_COLUMNS && button("Show more columns", () => fill(list, all));
-  const list: HTMLElement = h("ol.contrasts", all.slice(0, FIRST_COLUMNS), more);
+  const found = await store.ask("contrast", {}), all = found.map(contrast);
+  const list = h("ol.contrasts"), note = hint();
+  const show = (most: number) => {
+    const more = all.length > most && button("Show more columns", () => show(all.length));
+    fill(list, all.slice(0, most), more);
+    fill(note, found.slice(0, most).some(hasGaps) && GAPS);
+  };
+  show(FIRST_COLUMNS);
   const key = (text: string, muted: boolean) =>
     h("span.key", h("u", { "data-muted": muted }), text);
   const keys = [key("selected", false), key("the rest", true)];
-  const legend = div("row", keys, hint("The last pair is missing cells."));
   const unlisted = store.columnNames.length - all.length;
   const rest = unlisted > 0 && hint(`${plural(unlisted, "other column")} set them apart less.`);
-  return section("What sets them apart", legend, list, rest);
+  return section("What sets them apart", div("row", keys), note, list, rest);
 }
 
-function contrast({ name, condition, effect, selected, rest, bars }: Contrast): HTMLElement {
+const hasGaps = ({ bars }: Contrast): boolean => bars.at(-1)![1] + bars.at(-1)![2] > 0;
+
+function contrast(column: Contrast): HTMLElement {
+  const { name, condition, effect, selected, rest } = column, gaps = hasGaps(column);
+  const bars = gaps ? column.bars : column.bars.slice(0, -1);
   const tallest = Math.max(...bars.flatMap(([, inside, outside]) => [inside, outside]));
   const bar = (share: number, muted: boolean) =>
     h("u", { style: `height:${100 * share / tallest}%`, "data-muted": muted });
@@ -83,6 +92,6 @@ function contrast({ name, condition, effect, selected, rest, bars }: Contrast): 
     hint(
       effect > 0 ? `${condition}: ${percent(selected)} against ${percent(rest)}` : "no difference",
     ),
-    div("histogram", { role: "img", "aria-label": `Distribution of ${name}` }, pairs),
+    div("histogram", { role: "img", "aria-label": `Distribution of ${name}`, "data-gaps": gaps }, pairs),
   );
 }

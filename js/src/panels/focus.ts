@@ -16,9 +16,9 @@ export function focusSlider(store: Store): HTMLElement {
   const input = range("Focus", { max: STEPS, disabled });
   const show = () => {
     if (!input.held && !unanswered) input.value = String((focus() ?? 0) * STEPS);
-    output.value = input.ariaValueText = `focus ${unanswered ? wanted : focus() ?? 0}`;
+    output.value = input.ariaValueText = String(+(unanswered ? wanted : focus() ?? 0).toFixed(2));
   };
-  const output = h("output.hint");
+  const output = h("output");
   let wanted = 0, unanswered = 0, moves = 0;
   // One drag, or one run of key presses, is one step for Undo.
   for (const event of ["pointerdown", "blur"]) input.addEventListener(event, () => moves = 0);
@@ -32,7 +32,8 @@ export function focusSlider(store: Store): HTMLElement {
   };
   effect(() => (focus(), show()));
   const title = () => focus() === null ? WHY_NOT : WHAT;
-  return div("focus", { title }, h("span", "Distances"), input, h("span", "Neighbours"), output);
+  const end = (words: string) => h("span.hint", words);
+  return div("focus", { title }, "Focus", output, end("Distances"), input, end("Neighbours"));
 }
 
 export const focusOffer = (store: Store, value: number): Child =>
