@@ -19,6 +19,8 @@ _INK, _ARROW = "#1a1a1a", "#7a1616"
 _NAME_MARGIN, _CAPTION_MARGIN, _ARROW_MARGIN = 0.13, 0.2, 0.3
 _SHRINKING = (1, 0.87, 0.75)
 _SMALL = 0.92
+# Segments' names that nobody asked for are left out if they would cover more of the plot.
+_MOST_COVERED = 0.25
 _INKED_ROWS = 20_000
 # Up to so many rows, a name that has no room beside its point is joined to it by a line.
 _LEADER_ROWS = 60
@@ -66,6 +68,13 @@ class Drawing:
 
 def drawing_of(figure: Figure, points: Points, dot_radius: float) -> Drawing:
     """Texts shrink a little if that makes room for all, and the rest are left out."""
+    side = (figure.size.width * figure.size.height) ** 0.5
+    font = float(np.clip(10 * (side / USUAL_SIDE) ** 0.5, 8, 18))
+    if figure.segments and not figure.segments_are_asked_for:
+        style = Style(font, bold=True, border=NEUTRAL)
+        sizes = [_typeset(name, style, figure.size.width)[1] for name in figure.segments.names]
+        if sum(size.real * size.imag for size in sizes) > _MOST_COVERED * side**2:
+            figure = replace(figure, segments=None)
     if not figure.has_overlays:
         return Drawing(Viewport.of(points, figure.size))
     outlines = overlays.outlines(points, figure.outlines.codes) if figure.outlines else []
@@ -75,8 +84,6 @@ def drawing_of(figure: Figure, points: Points, dot_radius: float) -> Drawing:
     everything = np.concatenate([points, heads, *(loop for o in outlines for loop in o.loops)])
     margin = _ARROW_MARGIN if figure.arrows else _CAPTION_MARGIN if groups else _NAME_MARGIN
     viewport = Viewport.of(everything, figure.size, margin)
-    side = (figure.size.width * figure.size.height) ** 0.5
-    font = float(np.clip(10 * (side / USUAL_SIDE) ** 0.5, 8, 18))
     for shrinking in _SHRINKING:
         pen = _Pen(figure, points, viewport, font * shrinking, dot_radius)
         pen.draw(outlines, captions)
@@ -86,6 +93,15 @@ def drawing_of(figure: Figure, points: Points, dot_radius: float) -> Drawing:
     boxes = [label.placed for label in pen.drawing.labels]
     corners = [box.centre + half * box.size for box in boxes for half in (-0.5, 0.5)]
     return replace(pen.drawing, viewport=viewport.holding(np.array(corners, complex)))
+
+
+def _typeset(text: str, style: Style, width: float) -> tuple[list[str], complex]:
+    """A text's lines on a plot of this width, and the size of its box."""
+    room = min(max(0.26 * width, 11 * style.font), 24 * style.font, width - 8 - style.font)
+    lines = wrapped(text, room, style.font, style.bold)
+    widest = max(width_of(line, style.font, style.bold) for line in lines)
+    padding = (0.5 + 0.25j if style.border else 0.25) * style.font
+    return lines, complex(widest, len(lines) * LINE_HEIGHT * style.font) + padding
 
 
 class _Pen:
@@ -185,7 +201,7 @@ class _Pen:
         self.sheet.add_dots(self.dots, self.radius)
         style, crowded, written = Style(_SMALL * self.font), [], []
         for name, dot in zip(names, self.dots.tolist(), strict=True):
-            lines, size = self._set(name, style)
+            lines, size = _typeset(name, style, self.figure.size.width)
             if not any(lines):
                 continue
             if placed := self.sheet.place_beside(size, dot, self.radius + 0.5):
@@ -199,18 +215,9 @@ class _Pen:
         ]
         self._note(written, "names")
 
-    def _set(self, text: str, style: Style) -> tuple[list[str], complex]:
-        """A text's lines, and the size of its box."""
-        width = self.figure.size.width
-        room = min(max(0.26 * width, 11 * style.font), 24 * style.font, width - 8 - style.font)
-        lines = wrapped(text, room, style.font, style.bold)
-        widest = max(width_of(line, style.font, style.bold) for line in lines)
-        padding = (0.5 + 0.25j if style.border else 0.25) * style.font
-        return lines, complex(widest, len(lines) * LINE_HEIGHT * style.font) + padding
-
     def _write(self, text: str, style: Style, anchors: Points, **wishes: Any) -> bool:
         """Whether the text found room."""
-        lines, size = self._set(text, style)
+        lines, size = _typeset(text, style, self.figure.size.width)
         placed = self.sheet.place(size, anchors, self.font, self.hidden, **wishes)
         if placed is None:
             return False

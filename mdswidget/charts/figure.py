@@ -38,6 +38,7 @@ class Figure:
     names: Any
     columns: list[int]
     segments: Groups | None
+    segments_are_asked_for: bool
     outlines: Groups | None
     arrows: list[overlays.Arrow]
     title: str | None
@@ -126,6 +127,7 @@ def checked_figure(
         names=names,
         columns=asked,
         segments=Groups.of(segments.view, "segments") if segments else None,
+        segments_are_asked_for=options.get("segments") is not None,
         outlines=outlines,
         arrows=_arrows(result, _plain(options.get("arrows")), key),
         title=None if title is None else text(title, _LONGEST_TITLE),

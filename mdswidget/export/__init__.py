@@ -75,6 +75,6 @@ def _page(result: MapRecord, figure: "Figure") -> bytes:
     view = scene.first_view(None)
     # The figure's segments may be so many, or the user's own.
     view["colour"] = GIVEN if figure.colour == SEGMENTS else figure.colour
-    view["segments"], view["outlines"] = bool(figure.segments), bool(figure.outlines)
-    view["arrows"] = bool(figure.arrows)
+    view["segments"] = bool(figure.segments) if figure.segments_are_asked_for else None
+    view["arrows"], view["outlines"] = bool(figure.arrows), bool(figure.outlines)
     return as_html(result, scene, view, figure.columns, figure=figure)

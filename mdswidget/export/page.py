@@ -98,6 +98,8 @@ def _state(
     spare = (held.index(p) for p in scene.best_axes(held) if p not in wanted)
     x, y = (held.index(p) if p is not None and p in held else next(spare, None) for p in wanted)
     rows, named = np.arange(scene.problem.size), view["segments"]
+    if named is None and not scene.is_named_by_default(view["colour"]):
+        named = False  # With None, a page writes the names if it has room for them.
     drawn = pack_result(result, share_kept(result.problem.distances, result.points))
     return {
         "_table": scene.describe(held),
@@ -121,7 +123,7 @@ def _state(
             "x": y if x is None else x,
             "y": x if y is None else y,
             "linkedColour": keys.get(view["linkedColour"], ERROR),
-            "segments": scene.is_named_by_default(view["colour"]) if named is None else named,
+            "segments": named,
             "arrows": view["arrows"],
             "outlines": view["outlines"],
         },

@@ -93,6 +93,21 @@ def test_clear_segments_are_named_by_default_and_noise_is_not(penguin_map):
         assert isinstance(chart, alt.Chart)
 
 
+def test_names_that_would_bury_the_map_are_written_only_when_asked_for(penguin_map):
+    small = {"width": 220, "height": 220}
+    assert words(svg_of(penguin_map.chart(**small))) == []
+    assert set(words(svg_of(penguin_map.chart(segments=True, **small)))) == set(penguin_map.segments())
+    few = mw.embed(mw.datasets.load("cars"))
+    assert set(words(svg_of(few.chart(**small)))) == set(few.segments())
+
+
+@pytest.mark.parametrize("segments", [None, True, False])
+def test_a_page_knows_whether_names_were_asked_for(penguin_map, tmp_path, segments):
+    penguin_map.save(tmp_path / "map.html", segments=segments)
+    html = (tmp_path / "map.html").read_text(encoding="utf-8")
+    assert state_of(html)["_view"]["segments"] is segments
+
+
 def test_what_has_no_room_is_counted(penguin_map):
     svg = svg_of(penguin_map.chart(names=True, segments=False, title=""))
     assert 0 < len(words(svg)) < 344

@@ -7,7 +7,7 @@ import { bytes } from "../model/binary.ts";
 import type { Captions, Key, Questions, ViewSettings } from "../model/protocol.ts";
 import type { Store } from "../model/store.ts";
 import { held } from "../plot/gestures.ts";
-import { type Drawing, Overlay } from "../plot/overlay.ts";
+import { type Drawing, Overlay, typeset } from "../plot/overlay.ts";
 import type { Scatter } from "../plot/scatter.ts";
 import { effect, inTurn, watch } from "../reactive.ts";
 import { oriented } from "./rows-plot.ts";
@@ -16,8 +16,8 @@ type Found = {
   [Q in "captions" | "arrows" | "outlines"]?: Questions[Q][1] | false;
 };
 const NOTHING: Drawing = { outlines: [], arrows: [], captions: [] };
-/** Square pixels. Captions would hide a smaller map, so it has them only when they are asked for. */
-const CAPTIONED_AREA = 80_000;
+/** Captions that nobody asked for are left out if they would cover more of the plot. */
+const MOST_COVERED = 0.25;
 
 /** Overlays are of the map at rest, and are hidden while it moves. */
 export function overlays(store: Store, plot: Scatter): { overlay: Overlay; menu: HTMLElement } {
@@ -47,8 +47,11 @@ export function overlays(store: Store, plot: Scatter): { overlay: Overlay; menu:
 
   const shown = computed((): Found => {
     const { width, height } = (plot.rests.value, plot.viewport);
-    const roomy = store.view.value?.segments || width * height >= CAPTIONED_AREA;
-    return { ...found.value, captions: roomy && found.value.captions };
+    const { captions } = found.value;
+    const boxes = captions ? captions.names.map(({ text }) => typeset(text, true)) : [];
+    const covered = boxes.reduce((sum, box) => sum + box.width * box.height, 0);
+    const roomy = store.view.value?.segments || covered <= MOST_COVERED * width * height;
+    return { ...found.value, captions: roomy && captions };
   });
   const draw = () =>
     overlay.draw(of === store.still.value && !plot.gliding ? drawing(store, shown.value) : NOTHING);

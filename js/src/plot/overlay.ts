@@ -20,6 +20,14 @@ const FONT = 11, LINE = 13, PADDING = 3, LETTERS = 21, LEADER = 3;
 const CAPTION_REACHES = [0, 5, 10, 16, 24, 34, 48, 70, 100], ARROW_REACHES = [4, 12, 24, 44];
 const ruler = new OffscreenCanvas(1, 1).getContext("2d")!;
 
+/** A text's lines, and the size of its box. */
+export function typeset(text: string, isCaption: boolean) {
+  const lines = isCaption ? inLines(text, LETTERS) : [text], weight = isCaption ? "bold" : "normal";
+  ruler.font = `${weight} ${FONT}px sans-serif`;
+  const width = 2 * PADDING + Math.max(...lines.map((line) => ruler.measureText(line).width));
+  return { lines, weight, width, height: LINE * lines.length + PADDING };
+}
+
 export class Overlay {
   readonly element = svg("svg", { class: "mds-overlay", "font-family": "sans-serif" });
   /** Where there is text now. */
@@ -50,13 +58,10 @@ export class Overlay {
     [this.taken, this.#choices] = [[], []];
 
     const write = (text: string, anchors: Pixel[], reaches: number[], colour?: string) => {
-      const lines = colour ? inLines(text, LETTERS) : [text], weight = colour ? "bold" : "normal";
-      ruler.font = `${weight} ${FONT}px sans-serif`;
-      const width = 2 * PADDING + Math.max(...lines.map((line) => ruler.measureText(line).width));
-      const wanted = { width, height: LINE * lines.length + PADDING, anchors, reaches };
-      const found = place(wanted, viewport, this.taken, inked);
+      const { lines, weight, width, height } = typeset(text, !!colour);
+      const found = place({ width, height, anchors, reaches }, viewport, this.taken, inked);
       if (!found) return;
-      const { left: x, top: y, height } = found.box, [toX, toY] = found.anchor;
+      const { left: x, top: y } = found.box, [toX, toY] = found.anchor;
       const from = [Math.min(Math.max(toX, x), x + width), Math.min(Math.max(toY, y), y + height)];
       const far = Math.hypot(toX - from[0], toY - from[1]) > LEADER;
       const style = {
