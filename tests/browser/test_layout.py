@@ -1,4 +1,4 @@
-"""What must be legible at any width."""
+"""What must be legible at any size."""
 
 import pytest
 from playwright.sync_api import expect
@@ -16,3 +16,31 @@ def test_the_export_menu_shows_its_words_whole_inside_the_widget(lab, width):
     assert items.get_by_role("button").evaluate_all(cut) == 0
     menu, whole = items.bounding_box(), widget.root.bounding_box()
     assert whole["x"] <= menu["x"] <= whole["x"] + whole["width"] - menu["width"]
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "sidebar", "least_map"),
+    [(1280, 720, False, 340), (1280, 720, True, 340), (1366, 650, False, 270), (1920, 1080, True, 540)],
+)
+def test_the_whole_widget_fits_the_notebook(own_notebook, width, height, sidebar, least_map):
+    lab = own_notebook()
+    lab.page.set_viewport_size({"width": width, "height": height})
+    if sidebar:
+        lab.page.evaluate("window.jupyterapp.shell.expandLeft()")
+    widget = lab.show(PENGUINS.format(", speed=100")).finished()
+    widget.root.evaluate("(root) => root.scrollIntoView()")
+    for tab in "Columns", "Fit", "Groups", "Selection", "Algorithm":
+        widget.tab(tab)
+        for part in widget.root, widget.text("curve").locator("canvas"), widget.text("footer"):
+            expect(part).to_be_in_viewport(ratio=0.99)
+    box = widget.map.surface.bounding_box()
+    assert min(box["width"], box["height"]) >= least_map
+
+
+@pytest.mark.parametrize(("width", "height"), [(1100, 450), (1100, 900), (800, 900), (500, 600)])
+def test_a_height_that_the_user_gives_is_filled(lab, width, height):
+    layout = {"width": f"{width}px", "height": f"{height}px"}
+    widget = lab.show(PENGUINS.format(f", autorun=False, layout={layout}"))
+    widget.map.still()
+    whole, footer = widget.root.bounding_box(), widget.text("footer").bounding_box()
+    assert footer["y"] + footer["height"] - whole["y"] == pytest.approx(height, abs=2)
