@@ -106,7 +106,7 @@ def main() -> None:
         lab = Notebook(offline_page(launch(driver)), server)
         for theme in "dark", "light":
             screenshots(lab, theme)
-        for tab, name in ("algorithm", "widget"), ("learn", "learn"):
+        for tab, name in ("columns", "widget"), ("learn", "learn"):
             shutil.copy(SCREENSHOTS / f"light-1400-{tab}.png", IMAGES / f"{name}.png")
         animation(lab)
 

@@ -46,15 +46,16 @@ export function mount(host: HTMLElement, store: Store): void {
 }
 
 function widget(store: Store): Child {
+  // Columns asks the kernel nothing, so it holds no first map up. Given distances have no columns.
   const map = mapPanel(store),
-    open = signal("Algorithm"),
+    open = signal(store.table.value?.given ? "Fit" : "Columns"),
     [menu, outcome] = exportMenu(store, map.plot);
   const side = tabs(store, "Details", open, {
-    Algorithm: () => needsKernel(store, algorithmPanel(store)),
     Columns: () => needsKernel(store, columnsPanel(store)),
     Fit: fitPanel,
     Groups: groupsPanel,
     Selection: selectionPanel,
+    Algorithm: () => needsKernel(store, algorithmPanel(store)),
     Learn: learnPanel,
   });
   const state = { "data-tab": () => open.value };

@@ -9,6 +9,7 @@ from tests.browser.checks import PENGUINS, SLOW, assert_agreement, coords, in_bo
 def test_a_failed_method_does_not_show_the_last_ones_map(lab):
     widget = lab.show("w = mw.MDSWidget(penguins.head(3), speed=60); w").finished()
     chart = widget.text("map").locator(".mds-chart")
+    widget.tab("Algorithm")
     widget.control("Method").select_option("LLE")
     expect(widget.root.get_by_role("alert")).to_contain_text("at least 4 distinct rows")
     expect(widget.text("stress")).to_have_text("STRESS …")

@@ -55,6 +55,7 @@ def test_with_no_kernel_what_cannot_work_is_disabled(own_notebook):
     expect(widget.root).to_contain_text("The kernel has stopped")
     for menu in colour, widget.control("Column across"):
         expect(menu.get_by_role("option", name="measure_5")).to_be_disabled()
+    widget.tab("Algorithm")
     for name in "Population", "Focus", "Undo":
         expect(widget.control(name)).to_be_disabled()
     widget.tab("Selection")

@@ -44,3 +44,11 @@ def test_a_height_that_the_user_gives_is_filled(lab, width, height):
     widget.map.still()
     whole, footer = widget.root.bounding_box(), widget.text("footer").bounding_box()
     assert footer["y"] + footer["height"] - whole["y"] == pytest.approx(height, abs=2)
+
+
+@pytest.mark.parametrize(
+    ("table", "tab"), [("penguins", "Columns"), ("mw.datasets.load('cities')", "Fit")]
+)
+def test_the_first_tab_is_one_for_an_analyst(lab, table, tab):
+    widget = lab.show(f"mw.MDSWidget({table}, autorun=False)")
+    expect(widget.root.get_by_role("tab", selected=True)).to_have_text(tab)

@@ -47,6 +47,7 @@ def test_closing_in_mid_run(lab):
 
 def test_dragging_every_slider_quickly(lab):
     widget = lab.show(PENGUINS.format(", method='agpg', group_size=100"))
+    widget.tab("Algorithm")
     names = ["Population", "Elite", "Mutation rate", "Mutation radius", "Generations", "Group size"]
     for part in 0.9, 0.1, 0.4:
         for name in [*names, "Playback speed", "Timeline"]:

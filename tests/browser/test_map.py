@@ -50,6 +50,7 @@ def test_a_slider_in_mid_run_branches_at_the_generation_on_screen(lab):
     widget = lab.show(PENGUINS.format(", speed=0.2, autorun=False"))
     lab.execute("w.step(2); w.run()")
     expect(widget.button("Pause")).to_be_visible()
+    widget.tab("Algorithm")
     widget.slide("Population", 1)
     lab.eventually("w.population", 100)
     assert lab.value("w.result.recipe.changes") == [[2, {"population": 100}]]
@@ -157,6 +158,7 @@ def test_every_row_of_a_large_table_is_drawn_and_can_be_selected(lab):
     lab.execute("big = mw.datasets.make_mixed(120_000)")
     widget = lab.show("w = mw.MDSWidget(big, label='group', speed=8); w")
     expect(widget.text("phase")).to_have_text("mapping the skeleton")
+    widget.tab("Algorithm")
     expect(widget.control("Group size")).to_be_visible()
     widget.button("Pause").click()
     assert_agreement(lab, widget)

@@ -214,6 +214,7 @@ def test_menus_show_what_only_python_can_choose(lab):
     lab.execute("cars = mw.datasets.load('cars').select_dtypes('number').dropna().head(40)")
     widget = lab.show("w = mw.MDSWidget(cars, speed=50, segments=25); w").finished()
     lab.execute("w.metric = lambda a, b: float(np.abs(a - b).sum())")
+    widget.tab("Algorithm")
     expect(widget.control("Distance").locator(":checked")).to_have_text("Your function")
     widget.tab("Groups")
     expect(widget.control("Number of segments").locator(":checked")).to_have_text("25")

@@ -126,6 +126,7 @@ def play_and_select(page, penguins_map):
     widget.root.wait_for(timeout=2 * PATIENCE_MS)
     expect(widget.text("generation")).to_contain_text("generation 0 of")
     expect(widget.button("Pause")).to_be_visible()
+    widget.tab("Algorithm")
     widget.slide("Playback speed", 1)
     assert widget.finished().stress == round(penguins_map.stress, 4)
     corners = widget.map.at((0.01, 0.01), (0.5, 0.99))
