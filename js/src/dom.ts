@@ -66,5 +66,7 @@ export const stressText = ({ stress, estimate }: MapData): string =>
   `${estimate ? "≈" : ""}${stress.toFixed(4)}`;
 /** What an ordinal map minimised, and then the STRESS. */
 export const fitText = (map: MapData): string =>
-  `${map.stress1 === undefined ? "" : `Stress-1 ${map.stress1.toFixed(4)} · `}STRESS ${stressText(map)}`;
+  `${map.stress1 === undefined ? "" : `Stress-1 ${map.stress1.toFixed(4)} · `}STRESS ${
+    stressText(map)
+  }`;
 export const newId = (): string => `mds-${Math.random().toString(36).slice(2)}`;

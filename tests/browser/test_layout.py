@@ -20,7 +20,12 @@ def test_the_export_menu_shows_its_words_whole_inside_the_widget(lab, width):
 
 @pytest.mark.parametrize(
     ("width", "height", "sidebar", "least_map"),
-    [(1280, 720, False, 340), (1280, 720, True, 340), (1366, 650, False, 270), (1920, 1080, True, 540)],
+    [
+        (1280, 720, False, 340),
+        (1280, 720, True, 340),
+        (1366, 650, False, 270),
+        (1920, 1080, True, 540),
+    ],
 )
 def test_the_whole_widget_fits_the_notebook(own_notebook, width, height, sidebar, least_map):
     lab = own_notebook()

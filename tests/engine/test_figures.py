@@ -96,7 +96,9 @@ def test_clear_segments_are_named_by_default_and_noise_is_not(penguin_map):
 def test_names_that_would_bury_the_map_are_written_only_when_asked_for(penguin_map):
     small = {"width": 220, "height": 220}
     assert words(svg_of(penguin_map.chart(**small))) == []
-    assert set(words(svg_of(penguin_map.chart(segments=True, **small)))) == set(penguin_map.segments())
+    assert set(words(svg_of(penguin_map.chart(segments=True, **small)))) == set(
+        penguin_map.segments()
+    )
     few = mw.embed(mw.datasets.load("cars"))
     assert set(words(svg_of(few.chart(**small)))) == set(few.segments())
 

@@ -70,7 +70,7 @@ async function contrasts(store: Store): Promise<HTMLElement> {
   const keys = [key("selected", false), key("the rest", true)];
   const unlisted = store.columnNames.length - all.length;
   const rest = unlisted > 0 && hint(`${plural(unlisted, "other column")} set them apart less.`);
-  return section("What sets them apart", div("row", keys), note, list, rest);
+  return section("What sets them apart", list, div("row", keys), note, rest);
 }
 
 const hasGaps = ({ bars }: Contrast): boolean => bars.at(-1)![1] + bars.at(-1)![2] > 0;
@@ -92,6 +92,10 @@ function contrast(column: Contrast): HTMLElement {
     hint(
       effect > 0 ? `${condition}: ${percent(selected)} against ${percent(rest)}` : "no difference",
     ),
-    div("histogram", { role: "img", "aria-label": `Distribution of ${name}`, "data-gaps": gaps }, pairs),
+    div(
+      "histogram",
+      { role: "img", "aria-label": `Distribution of ${name}`, "data-gaps": gaps },
+      pairs,
+    ),
   );
 }
