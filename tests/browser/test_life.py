@@ -89,13 +89,16 @@ def test_interrupt_pauses_a_run_and_stops_embed_with_its_progress_bar(lab):
     assert lab.value("mw.embed(penguins).stress") < 0.3
 
 
-def test_a_finished_progress_bar_leaves_nothing_under_its_cell(lab):
-    lab.execute("import time; slowly = lambda generation: time.sleep(0.2)")
-    lab.start_cell("_ = mw.embed(penguins, refine=False, generations=12, until=slowly)")
+def test_a_finished_progress_bar_leaves_only_what_the_cell_printed(lab):
+    lab.start_cell("""import time, mdswidget._util.progress as progress
+print("kept")
+with progress.Progress("generation") as bar:
+    for done in range(15):
+        time.sleep(0.2)
+        bar.show(done, 15)""")
     expect(lab.output()).to_contain_text("Mapping")
     lab.execute("")
-    expect(lab.output()).to_have_text("")
-    assert lab.output().bounding_box()["height"] == 0
+    expect(lab.output().locator(".jp-OutputArea-output")).to_have_text(["kept"])
 
 
 def test_a_hundred_thousand_unrefined_generations_end_on_the_last_frame(lab):
