@@ -61,6 +61,7 @@ def test_a_slider_in_mid_run_branches_at_the_generation_on_screen(lab):
 
 def test_every_control_has_a_name_and_every_option_an_explanation(lab):
     widget = lab.show(PENGUINS.format(", method='agpg', autorun=False"))
+    widget.tab("Algorithm")
     names = "Population,Elite,Mutation rate,Mutation radius,Generations,Group size,Playback speed"
     for name in [*names.split(","), "Seed", "Fitness", "Distance", "Refinement", "Method"]:
         assert widget.control(name).evaluate("(e) => e.ariaDescribedByElements[0].textContent")

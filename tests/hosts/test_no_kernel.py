@@ -42,7 +42,7 @@ def test_a_saved_notebook_opened_with_a_new_kernel(own_notebook, penguins_map, s
     lab.kernel("interrupt")
     expect(lab.output(1)).to_contain_text("KeyboardInterrupt")
     bar = nbformat.read(lab.save(), 4).cells[1].outputs
-    assert {output.output_type for output in bar} == {"stream", "error"}
+    assert {output.output_type for output in bar} == {"display_data", "error"}
     lab.show(COMPARISON, 1)
     saved = nbformat.read(lab.save(), 4)
     assert ("widgets" in saved.metadata) == save_state
