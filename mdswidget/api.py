@@ -167,7 +167,9 @@ def embed(
     with Progress("generation", wanted=progress) as bar:
         for generation in evolve(table, changes=changes, until=until, **options):
             bar.show(generation.number, generation.number + generation.remaining)
-        return generation.result
+        result = generation.result
+    generation.release()
+    return result
 
 
 @spells_out_options

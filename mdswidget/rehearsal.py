@@ -5,6 +5,7 @@ compiler's lock, and so make every click wait.
 """
 
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -40,12 +41,27 @@ def rehearse() -> None:
         for method in "agp", "agpg":
             run(table, fitness=fitness, method=method, focus=0.5)
     run(mixed, fitness="ordinal")
-    run(mixed, refine=False, method="agpg")
+    for fitness in "stress", "sstress":
+        run(mixed, refine=False, method="agpg", fitness=fitness)
     run(mixed, refine=False)
     run(mixed, method="smds", label="rating_1")
     for matrix in partly_known:
         for fitness, focus in ("stress", 0.5), ("sstress", 0.5), ("ordinal", 0):
             run(matrix, metric="precomputed", fitness=fitness, focus=focus).verdict()
+
+
+def _in_a_process() -> None:
+    """If it fails, each kernel is compiled when it is first used, and any error shows then."""
+    path = os.pathsep.join(map(str, sys.path))
+    with suppress(OSError):
+        subprocess.run(
+            [sys.executable, "-P", "-m", __name__],
+            env=os.environ | {"PYTHONPATH": path, "NUMBA_NUM_THREADS": "1"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            check=False,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
 
 
 @cache
@@ -54,26 +70,14 @@ def compile_ahead() -> threading.Thread | None:
     stamp = cache_stamp(tally)
     if stamp is None or stamp.exists():
         return None
-
-    def wait() -> None:
-        # If it fails, each kernel is compiled when it is first used, and any error shows then.
-        with suppress(OSError, subprocess.CalledProcessError):
-            subprocess.run(
-                [sys.executable, "-P", "-m", __name__],
-                env=os.environ
-                | {"PYTHONPATH": os.pathsep.join(sys.path), "NUMBA_NUM_THREADS": "1"},
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                check=True,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
-
-    thread = threading.Thread(target=wait, name="mdswidget rehearsal", daemon=True)
+    thread = threading.Thread(target=_in_a_process, name="mdswidget rehearsal", daemon=True)
     thread.start()
     return thread
 
 
 if __name__ == "__main__":
+    # Jupyter's Interrupt reaches all of a kernel's processes, and is meant for the cell.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(19)
     rehearse()

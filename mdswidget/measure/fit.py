@@ -102,8 +102,8 @@ def strata(
     """Sums whose totals are those of all pairs, or an estimate of them."""
 
     def of(rows: Rows, anchors: Rows, sampled: bool = False) -> Floats:
-        # The error of a sample dwarfs that of float32.
-        dtype = np.float32 if is_sampled(distances) else np.float64
+        # Among the usual rows, the error of a sample dwarfs that of float32.
+        dtype = np.float32 if sampled else np.float64
         found = sums(distances.pairs(rows, anchors, dtype, sampled), rows, anchors)
         return found.astype(np.float64, copy=False)
 

@@ -234,6 +234,7 @@ class Jaccard(BrayCurtis):
     """Of the columns that are not 0 in either row, the share that is 0 in one of them."""
 
     title = "Jaccard"
+    scipy_name = "jaccard"
     takes_negatives = True
 
     @cached
@@ -244,16 +245,13 @@ class Jaccard(BrayCurtis):
         return [present.astype(np.float64) for present in self.cells.T]
 
     def _block(self, rows: Rows, anchors: Rows) -> Floats:
-        """SciPy's values, by matrix products, which are several times as quick."""
-        ours, theirs, weights = (
-            self.cells[rows],
-            self.anchors.cells[anchors].T,
-            self._counted_weights,
-        )
-        present = theirs.astype(np.float64)
-        differing = (~ours * weights) @ present + (ours * weights) @ (1 - present)
-        either = differing + (ours * weights) @ present
-        return np.asarray(differing / np.where(either, either, 1))
+        """Plain counts are a matrix product, which is exact and several times as quick as SciPy."""
+        if (self._counted_weights != 1).any():
+            return super()._block(rows, anchors)
+        ours, theirs = self.cells[rows].astype(float), self.anchors.cells[anchors].astype(float)
+        both = ours @ theirs.T
+        either = ours.sum(axis=1)[:, None] + theirs.sum(axis=1) - both
+        return np.asarray((either - both) / np.maximum(either, 1))
 
     def _wholes(self, first: Floats, second: Floats) -> Floats:
         return np.maximum(first, second)

@@ -140,8 +140,9 @@ class Offspring:
 
     def birth(self, child: int) -> Birth:
         maps, draws = self.parents.maps, self.draws[child]
-        # Where heirs are few, their parents are the two best maps.
-        chosen = child in self.heirs and self.heirs.step > 1
+        # Where heirs are few, the later ones have the two best maps for parents.
+        late = effort.is_arranged(self.age, self.settings.generations)
+        chosen = late and child in self.heirs and self.heirs.step > 1
         p, q = two_parents(2 if chosen else len(maps), draws)
         q_map = onto(maps[q], maps[p]) if self.settings.refine else maps[q]
         return make_child(self.parents, p, q, q_map, self.mapped.rules(self.settings), draws)

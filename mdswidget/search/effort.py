@@ -22,7 +22,7 @@ class Rearing(NamedTuple):
 
 # Up to here AGP takes no longer than AGPG; beyond, its distances outgrow a processor's cache.
 AGP_ROWS = 1_500
-POLISH_PASSES = 20
+POLISH_PASSES = 24
 # The pairs that a child and the winner may visit to converge, where a descent does not get there.
 CHILD_CONVERGING = 1_000_000
 _WINNER_CONVERGING = 20_000_000
@@ -48,6 +48,11 @@ CALM = 0.05
 def unfolding(generations: int) -> int:
     """The first generations get only gentle descents, so that the map can be seen to unfold."""
     return generations // 4
+
+
+def is_arranged(age: int, generations: int) -> bool:
+    """Whether the descents have become too cool to make one map out of two unlike parents."""
+    return age - unfolding(generations) > 0.4 * (generations - unfolding(generations))
 
 
 def has_converged(calm: int, generations: int) -> bool:
@@ -79,7 +84,7 @@ def rearing(rows: int, age: int, generations: int, *, heir: bool) -> Rearing:
 
 
 # Refined AGPG anneals this many distinct rows against each other, and places the rest on them.
-# Their distances are kept. Half as many rows again would gain under 0.05 % of STRESS.
+# Their distances are kept, so time and memory grow with the square of this.
 CORE_ROWS = 5_120
 SETTLING_GENERATIONS = 4
 CORE_POLISH_PASSES = 10
@@ -87,10 +92,14 @@ QUICK_PLACING_PASSES = 32
 CAREFUL_PLACING_PASSES = 2
 
 
-def settling(rows: int, age: int) -> list[Leg]:
-    """One of the descents that take the core from the skeleton's arrangement to its own."""
+_SETTLING_RATES = (0.25, 0.15, 0.09, 0.04, 0.005), (0.5, 0.2, 0.1, 0.04, 0.005)
+
+
+def settling(rows: int, age: int) -> list[list[Leg]]:
+    """A stretch of each of the core's two descents. The first keeps the skeleton's arrangement, and
+    the second is hot enough to find another, which may suit all the rows better."""
     steps = max(6_000, 16_000_000 // max(rows, 1_000))
-    return [Leg(steps, *(0.25, 0.15, 0.09, 0.04, 0.005)[age : age + 2])]
+    return [[Leg(steps, *rates[age : age + 2])] for rates in _SETTLING_RATES]
 
 
 def anchor_count(rows: int) -> int:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 
 import mdswidget as mw
 from mdswidget.measure.vector import moving
@@ -38,11 +39,30 @@ def test_more_generations_search_for_longer_before_they_end(monkeypatch):
     assert 10 <= (steps > steps.max() / 2).sum() < 45
 
 
-def test_the_heirs_of_a_large_table_have_the_best_parents():
-    *_, last = mw.evolve(np.random.default_rng(0).standard_normal((500, 12)), until=6)
+def test_the_late_heirs_of_a_large_table_have_the_best_parents():
+    *_, last = mw.evolve(np.random.default_rng(0).standard_normal((500, 12)), until=7)
     offspring = last.state.offspring
     assert list(offspring.heirs) == [0, 2]
     assert all({*offspring.birth(heir)[:2]} == {0, 1} for heir in offspring.heirs)
+
+
+def test_the_polish_leaves_near_twins_together():
+    generator = np.random.default_rng(2)
+    points = np.tile(generator.normal(size=(500, 6)), (2, 1)) + generator.normal(
+        0, 1e-4, (1_000, 6)
+    )
+    coords = mw.embed(points, metric="euclidean").coords.to_numpy()
+    assert np.median(np.linalg.norm(coords[:500] - coords[500:], axis=1)) < 0.002
+
+
+def test_an_estimate_sees_past_one_enormous_cell():
+    points = np.random.default_rng(0).normal(size=(10_001, 4))
+    points[17, 0] = 1e9
+    result = mw.embed(points, metric="euclidean")
+    drawn = pdist(result.coords)
+    assert result.stress == pytest.approx(
+        np.linalg.norm(drawn - pdist(points)) / np.linalg.norm(drawn), rel=0.05
+    )
 
 
 @pytest.mark.parametrize("rows", [1_000, 3_000])

@@ -3,6 +3,8 @@
 from tests.engine.processes import output_of
 
 FIRST_VIEW = """
+import pathlib, sys
+sys.path.append(pathlib.Path("elsewhere"))
 import mdswidget as mw
 from mdswidget.rehearsal import compile_ahead
 from tests.widget.viewer import Viewer
@@ -42,7 +44,7 @@ with event.install_recorder("numba:compile") as recorder:
         if len(table) < 1_000:
             more += [{"fitness": "ordinal"}, {"fitness": "stress"}]
         if len(table) < 2_000 and number < 5:
-            more += [{"refine": False, "generations": 5}, {"method": "agpg"}]
+            more += [{"refine": False, "generations": 5}, {"method": "agpg"}, steps[1]]
         for step in [{}, *steps, *more]:
             for name, value in step.items():
                 setattr(widget, name, value)

@@ -34,7 +34,6 @@ _TINY = 1e-24
 # A row that starts exactly on its anchor would not know which way to leave it.
 _NUDGE = 1e-5
 _STRIDE = 1.5
-_BOLDNESS = 1.8
 _FLOATS_A_CACHE_LINE = 16
 _MOMENTUM = 0.8
 _MULTIPLIER = np.uint64(6364136223846793005)
@@ -214,21 +213,28 @@ def annealed(
 def polished(
     pairs: Pairs, points: Points, samples: list[Sample], squared: Switch, rough: Switch
 ) -> Points:
-    """The map after one step downhill against each sample, all points moving at once."""
+    """The map after one step downhill against each sample, all points moving at once.
+
+    Bold steps travel far but leave a tremor, which would part near twins. The last third stills it.
+    """
     if not samples:
         return points
-    xy = planes(points)
-    steps, moves = np.zeros((2, *xy.shape), xy.dtype)
+    xy, bold = planes(points), len(samples) * 2 // 3
+    steps = np.zeros_like(xy)
     # Only where all rows pull on each other evenly is a map stable under the longer steps.
-    boldness = 1 if squared or pairs.unknown else _BOLDNESS
+    factors = (1.0, 0.8) if squared or pairs.unknown else (1.8, 1.2)
 
     def step(sample: Sample, tile: Tile) -> None:
         slide(tile, xy, sample, squared, rough, steps)
 
-    for left, sample in zip(range(len(samples))[::-1], samples, strict=True):
-        each_tile(pairs, partial(step, sample), passes=len(sample.chosen) / pairs.width)
-        moves = moves * _MOMENTUM + boldness * steps if left else steps  # The last comes to rest.
-        xy += moves
+    for stage, factor, momentum in zip(
+        (samples[:bold], samples[bold:]), factors, (_MOMENTUM, 0.3), strict=True
+    ):
+        moves = np.zeros_like(xy)
+        for sample in stage:
+            each_tile(pairs, partial(step, sample), passes=len(sample.chosen) / pairs.width)
+            moves = moves * momentum + factor * steps
+            xy += moves
     return from_planes(xy, len(points))
 
 

@@ -200,7 +200,7 @@ class Settling(_Stage):
         draws = settings.random(Stream.DESCENT, number).random(2)
         settled = spread(
             lambda one: objective.annealed(
-                pairs, cores[one], self.layout.partners, legs, mapped.mean_square, draws[one]
+                pairs, cores[one], self.layout.partners, legs[one], mapped.mean_square, draws[one]
             ),
             range(2),
         )
