@@ -145,7 +145,12 @@ class Offspring:
         chosen = late and child in self.heirs and self.heirs.step > 1
         p, q = two_parents(2 if chosen else len(maps), draws)
         q_map = onto(maps[q], maps[p]) if self.settings.refine else maps[q]
-        return make_child(self.parents, p, q, q_map, self.mapped.rules(self.settings), draws)
+        rules = self.mapped.rules(self.settings)
+        birth = make_child(self.parents, p, q, q_map, rules, draws)
+        if not self.settings.refine:  # The run's compiled operators may round otherwise.
+            birth = birth._replace(mutated=birth.mutated.copy())
+            breed(self.parents, rules, draws[None], birth.mutated[None])
+        return birth
 
     def targets(self) -> Pairs:
         mapped = self.mapped

@@ -92,7 +92,7 @@ QUICK_PLACING_PASSES = 32
 CAREFUL_PLACING_PASSES = 2
 
 
-_SETTLING_RATES = (0.25, 0.15, 0.09, 0.04, 0.005), (0.5, 0.2, 0.1, 0.04, 0.005)
+_SETTLING_RATES = (0.16, 0.09, 0.05, 0.02, 0.003), (0.5, 0.2, 0.1, 0.04, 0.005)
 
 
 def settling(rows: int, age: int) -> list[list[Leg]]:

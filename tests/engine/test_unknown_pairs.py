@@ -186,10 +186,14 @@ def test_new_rows_need_only_three_distances(count, fitness):
 @pytest.mark.parametrize("pattern", [at_random, nearest])
 def test_focus_keeps_more_of_the_known_neighbours(pattern):
     matrix = hidden(200, pattern, dimensions=6)[2]
-    plain, focused = embed(matrix), embed(matrix, focus=0.5)
-    assert focused.stress == pytest.approx(known_stress(matrix, focused.coords))
-    assert focused.stress < plain.stress + 0.05
-    assert focused.neighbors_kept(3)["kept"].mean() > plain.neighbors_kept(3)["kept"].mean()
+    gains = []
+    # Where only near pairs are known, the gain is less than the scatter between seeds.
+    for seed in range(12):
+        plain, focused = embed(matrix, seed=seed), embed(matrix, focus=0.5, seed=seed)
+        assert focused.stress == pytest.approx(known_stress(matrix, focused.coords))
+        assert focused.stress < plain.stress + 0.05
+        gains.append(focused.neighbors_kept(5)["kept"] - plain.neighbors_kept(5)["kept"])
+    assert np.mean(gains) > 0
 
 
 @pytest.mark.parametrize("pattern", [band, bridged])
