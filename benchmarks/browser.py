@@ -161,6 +161,8 @@ def main() -> None:
                 time.sleep(2)
                 common.line([name, duration(first_picture(lab, code))])
                 lab.execute("w.result; mw.embed(mw.datasets.make_mixed(20_000)); w.close()")
+                while not any((home / "cache").rglob("compiled-*")):  # In the background
+                    time.sleep(1)
 
             titles = "First picture", "Played to the end", "Animation, frames/s", "Box, frames/s"
             common.heading("Rows", *titles, "Lasso, frames/s", "Pause, worst of 3")

@@ -1,7 +1,7 @@
 """Metrics on numbers as they are, unscaled. These two need no matrix, and so work at any size."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -163,9 +163,12 @@ class Euclidean(AmountDistances):
     takes_gaps = True
     _no_span = 0.0
 
-    def _axes(self) -> Iterable[Floats]:
-        for at in self.counting:
-            yield self.amounts.columns[at] * self.weights[at] ** 0.5
+    def _axes(self) -> list[Floats]:
+        # One large array gets its memory from the system many times as fast as a column each.
+        axes = np.empty((len(self.counting), self.size))
+        for axis, at in zip(axes, self.counting, strict=True):
+            np.multiply(self.amounts.columns[at], self.weights[at] ** 0.5, out=axis)
+        return list(axes)
 
     @cached
     def _centred(self) -> tuple[list[Floats], list[float], float]:
@@ -173,7 +176,7 @@ class Euclidean(AmountDistances):
 
         A cell as the centre and a power of two as the unit keep whole numbers, and ties, exact.
         """
-        axes = list(self._axes())
+        axes = self._axes()
         if self.fitted:
             _, centres, unit = self.fitted._centred
         else:
@@ -231,8 +234,8 @@ class Cosine(Euclidean):
     _between_coordinates = Squared()
     _no_span = 1e-75  # The squares of smaller angles' distances vanish, even in float64.
 
-    def _axes(self) -> Iterable[Floats]:
-        axes, (largest, squares) = list(super()._axes()), np.zeros((2, self.size))
+    def _axes(self) -> list[Floats]:
+        axes, (largest, squares) = super()._axes(), np.zeros((2, self.size))
         for axis in axes:
             np.maximum(largest, np.abs(axis), out=largest)
         empty = largest == 0
