@@ -54,8 +54,8 @@ class Objective:
         self, pairs: Pairs, maps: Points, sums: Floats, fitness: Floats, rescaled: bool
     ) -> None:
         """Fill in each map's fitness, and each row's distances to all the others, added up."""
-        tile = pairs.whole
-        scoring.score(tile, maps, sums, fitness, self.squared, rescaled, scoring.scratch(tile))
+        tile, score = pairs.whole, scoring.score if rescaled else scoring.compiled_score
+        score(tile, maps, sums, fitness, self.squared, rescaled, scoring.scratch(tile))
 
     def rescore(self, distances: Distances, maps: Points, fitness: Floats) -> None:
         """Replace the fitness that `score` gave to whole maps, if this objective has another."""

@@ -125,7 +125,8 @@ class Offspring:
     @cached
     def heirs(self) -> range:
         """The children that get a long descent: none while the map unfolds or once it has set."""
-        generations, spacing = self.settings.generations, effort.heir_spacing(len(self.mapped.rows))
+        generations, rugged = self.settings.generations, self.settings.objective.rugged
+        spacing = 1 if rugged else effort.heir_spacing(len(self.mapped.rows))
         unfolded = self.settings.refine and self.age > effort.unfolding(generations)
         searching = unfolded and not effort.has_converged(self.calm, generations)
         return range(0, len(self.draws) if searching else 0, spacing)

@@ -130,6 +130,10 @@ def score(
         fitness[index] = badness(square, cross, error, rescaled)
 
 
+# For the thesis's thousands of generations, in which calls from Python would add up.
+compiled_score = hot_loop(score)
+
+
 @hot_loop
 def _totals(sums: Floats, across: Floats, lengths: Floats) -> tuple[float, float, float]:
     """Add up what `tally` left, and clear `across` for the next map."""

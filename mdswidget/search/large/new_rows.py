@@ -38,8 +38,9 @@ class FixedMap:
         return self.objective.as_drawn(self.distances, self.points / self.distances.unit)
 
     @cached
-    def _anchors(self) -> tuple[Anchors, float]:
-        """Anchors at the scale at which rows are placed, and the factor from that to the map's."""
+    def _anchors(self) -> tuple[Anchors, float, Objective]:
+        """Anchors at the scale at which rows are placed, the factor from that to the map's, and
+        the objective for a map that fits as this one does."""
         distances, count = self.distances, effort.anchor_count(0)
         unusual = np.zeros(distances.size, bool)
         # Or else every row is an anchor, or no row can be told to be rare.
@@ -47,12 +48,13 @@ class FixedMap:
             unusual[landmarks_of(distances)[0]] = True
         anchors = anchors_of_map(self.points / distances.unit, count, unusual)
         if self.supervised:
-            return anchors, distances.unit
+            return anchors, distances.unit, self.objective
         fit = fit_against(
             self._as_drawn(distances), anchors.rows, anchors.points, anchors, self.objective
         )
-        factor = Fit(fit.sums * anchors.masses, fit.power).least_squares_scale()
-        return anchors._replace(points=anchors.points * factor), distances.unit / factor
+        fit = Fit(fit.sums * anchors.masses, fit.power)
+        factor, objective = fit.least_squares_scale(), self.objective.near(fit.value(rescaled=True))
+        return anchors._replace(points=anchors.points * factor), distances.unit / factor, objective
 
     def places(self, new: Distances, hints: Rows, report: Callable[[int, int], None]) -> Points:
         """A row that is on the map gets its place there. One too far out for float32 gets NaN."""
@@ -68,13 +70,13 @@ class FixedMap:
         return points
 
     def _by_distances(self, new: Distances, rows: Rows) -> Points:
-        new, (anchors, scale) = self._as_drawn(new), self._anchors
+        new, (anchors, scale, objective) = self._as_drawn(new), self._anchors
         points, partial = np.empty(len(rows), np.complex128), np.zeros(len(rows), bool)
         if isinstance(new, MatrixDistances) and new.unknown_pairs:
             # The anchors are a sample, and might include none of the rows that these know.
             partial = new.unknown_by_row[rows] > 0
             points[partial] = self.objective.located(new, rows[partial], self.points / scale)
-        points[~partial] = placed(new, rows[~partial], anchors, self.objective)
+        points[~partial] = placed(new, rows[~partial], anchors, objective)
         return points * scale
 
     @cached
