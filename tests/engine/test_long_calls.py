@@ -116,7 +116,7 @@ WORK = [
     (moving, "slide", lambda tile, *_: tile.lengths.size),
     (scoring, "tally", lambda tile, *_: tile.lengths.size),
     (agpg, "_generations", lambda _, __, r, draws, *___: draws[..., 0].size * r.pairs.lengths.size),
-    (scoring, "compiled_score", lambda tile, maps, *_: len(maps) * tile.lengths.size / 2),
+    (scoring, "compiled_score", lambda tile, maps, *_: len(maps) * tile.lengths.size),
     (nearest, "nearest_in", lambda tile, *_: tile.lengths.size),
     (moving, "place", lambda tile, *_: tile.lengths.size),
     (columns, "_sum_of_squares", computed),
