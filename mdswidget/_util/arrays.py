@@ -7,8 +7,6 @@ from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Rows: TypeAlias = NDArray[np.integer[Any]]
-# Kernels wrap a position in `np.intp` so that a callee is compiled for one type only.
-Position: TypeAlias = int | np.intp
 Mask: TypeAlias = NDArray[np.bool_]
 # A map holds x + iy for each row: `abs` is then a distance, and a product a rotation.
 Points: TypeAlias = NDArray[np.complex128]

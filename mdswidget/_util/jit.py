@@ -45,10 +45,8 @@ def cache_stamp(compiled: Any) -> Path | None:
     """A file name beside a kernel's cache, which changes whenever Numba would compile it anew."""
     if compiled.stats.cache_path is None:
         return None
-    processor, changed = (
-        compiled.targetctx.codegen().magic_tuple(),
-        [path.stat().st_mtime for path in _SOURCES],
-    )
+    processor = compiled.targetctx.codegen().magic_tuple()
+    changed = [path.stat().st_mtime for path in _SOURCES]
     facts = repr((_EDITION, changed, processor, numba.__version__, sys.version))
     return Path(compiled.stats.cache_path, f"compiled-{zlib.crc32(facts.encode()):x}")
 

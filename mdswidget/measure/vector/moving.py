@@ -121,11 +121,8 @@ def downhill(
     for slot in range(sample.chosen.size):
         anchor = sample.chosen[slot]
         unsigned = np.uintp(anchor)  # Which spares the test for counting from the end.
-        dx, dy, true = (
-            x - anchors[0, unsigned],
-            y - anchors[1, unsigned],
-            distance(tile, at, anchor),
-        )
+        dx, dy = x - anchors[0, unsigned], y - anchors[1, unsigned]
+        true = distance(tile, at, anchor)
         apart = dx * dx + (dy * dy + _TINY)
         mass = if_known(tile.unknown, true, sample.masses[slot], 0)
         true = if_known(tile.unknown, true, true, 0)

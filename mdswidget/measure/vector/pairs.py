@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from mdswidget._util.arrays import Floats, Points, Position, Rows
+from mdswidget._util.arrays import Floats, Points, Rows
 from mdswidget._util.jit import Switch, also_compiled, hot_loop, inlined, switch
 from mdswidget._util.threads import Outcome, check_cancelled, split, spread
 from mdswidget.measure.vector.columns import Columns
@@ -228,7 +228,7 @@ def between(tile: Tile, row: int, anchor: int) -> float:
 
 
 @inlined
-def distance(tile: Tile, start: int, slot: Position) -> Any:
+def distance(tile: Tile, start: int, slot: int) -> Any:
     """The distances to one of its anchors from the strip that begins at a row of the tile."""
     lane = start % LANES
     return load(tile.lengths, (start - lane) * tile.lengths.shape[1] + slot * LANES + lane)
