@@ -393,7 +393,8 @@ class MDSWidget(Traits):
         >>> import mdswidget as mw
         >>> mw.MDSWidget(mw.datasets.load("cars")).close()
         """
-        if "_session" in vars(self):  # There is none if the constructor failed early.
+        # The garbage collector closes it again, on any thread, and must then take no lock.
+        if self.comm is not None:
             with self._session.player.lock:
                 self._session.player.close()
             self._still.remove()
