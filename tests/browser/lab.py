@@ -304,7 +304,8 @@ class Plot:
 
     @property
     def view(self):
-        """Left, right, bottom and top, in the plot's own coordinates."""
+        """Left, right, bottom and top, in the plot's own coordinates, once it has come to rest."""
+        self.still()
         return json.loads(self.surface.get_attribute("data-view"))
 
     def still(self):
@@ -312,9 +313,9 @@ class Plot:
 
     def pixels(self, xy):
         """Where on the page some points of the plot are."""
-        self.still()
+        left, right, bottom, top = self.view
         self.surface.scroll_into_view_if_needed()
-        box, (left, right, bottom, top) = self.surface.bounding_box(), self.view
+        box = self.surface.bounding_box()
         x, y = np.atleast_2d(xy).T
         across = box["x"] + (x - left) / (right - left) * box["width"]
         return np.column_stack([across, box["y"] + (top - y) / (top - bottom) * box["height"]])
