@@ -16,6 +16,7 @@ from mdswidget._util.arrays import Points
 from mdswidget._util.threads import CancelledError, cancellable
 from mdswidget.generation import Generation
 from mdswidget.run.changes import Setup
+from mdswidget.widget.background import return_freed_pages
 from mdswidget.widget.timeline import Timeline
 from mdswidget.widget.viewers import Viewers
 
@@ -142,6 +143,8 @@ class Player:
         self.halt()
         if self.loaded:
             self.timeline.release(self.shown)
+        if not self.viewers.views:
+            return_freed_pages()
 
     def wake(self) -> None:
         if self._stop.is_set() and self.state.busy:
@@ -196,6 +199,7 @@ class Player:
                 # Work that was called off may have brought back what `sleep` let go of.
                 if stop is self._stop and stop.is_set() and not self.viewers.views:
                     timeline.release(self.shown)
+                    return_freed_pages()
 
         thread = threading.Thread(target=guarded, name=f"mdswidget-{name}", daemon=True)
         thread.start()

@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from copy import copy
 from typing import Any
 
-import pyarrow as pa
-
 from mdswidget.generation import Generation
 from mdswidget.run.changes import Setup
 from mdswidget.widget.work import Change
@@ -119,8 +117,6 @@ class Timeline:
         if keep is not None:
             keep.release()
         self.thin(keep.number if keep else 0, keep)
-        # Or else Linux's allocator keeps the freed pages that lie between those still in use.
-        pa.system_memory_pool().release_unused()
 
     def thin(self, number: int, also: Generation | None = None) -> None:
         """Keep only the last generation, and the nearest before this one."""

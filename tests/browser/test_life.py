@@ -23,18 +23,26 @@ def test_two_widgets_run_at_once_and_two_views_are_one(lab):
 
 
 def test_running_the_cell_twenty_times_leaves_no_thread_and_little_memory(lab):
+    def run_again(times):
+        for run in range(times):
+            widget = lab.show(f"w = mw.MDSWidget(table{SLOW if run % 2 else ''}); w")
+            moving_on(widget)
+        widget.button("Pause").click()
+        lab.eventually("widget_threads()", [])
+        assert_agreement(lab, widget)
+
+    def megabytes():
+        """With no run on show, since what that holds depends on how far it has got."""
+        lab.command("notebook:clear-all-cell-outputs")
+        lab.eventually("[len(w._session.player.viewers.views), *widget_threads()]", [0])
+        return lab.value("psutil.Process().memory_info().rss / 1e6")
+
     lab.execute("import psutil; table = mw.datasets.make_mixed(1_400)")
-    memory = []
-    for run in range(20):
-        options = SLOW if run % 2 else ""
-        widget = lab.show(f"w = mw.MDSWidget(table{options}); w")
-        moving_on(widget)
-        memory.append(lab.value("psutil.Process().memory_info().rss / 1e6"))
-    widget.button("Pause").click()
-    lab.eventually("widget_threads()", [])
-    assert_agreement(lab, widget)
+    run_again(8)  # Until then the allocator's pools, one for each thread, are still filling.
+    before = megabytes()
+    run_again(20)
     # A run holds 8 MB of distances and up to 32 MB of generations. The notebook keeps each widget.
-    assert (min(memory[-4:]) - min(memory[4:8])) / 12 < 6
+    assert (megabytes() - before) / 20 < 6
 
 
 def test_closing_in_mid_run(lab):

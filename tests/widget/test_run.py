@@ -2,6 +2,7 @@
 
 import _thread
 import gc
+import platform
 import random
 import threading
 import time
@@ -9,6 +10,7 @@ import time
 import ipywidgets
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 
 import mdswidget as mw
@@ -172,6 +174,16 @@ def test_closing_stops_the_run_and_keeps_the_map_so_far(opened, penguins):
         widget.run()
 
 
+def test_a_closed_widget_is_collected_without_waiting_for_a_lock(opened, penguins):
+    widget = opened(penguins.head(30))
+    widget.close()
+    collector = threading.Thread(target=widget.__del__)
+    with widget._session.player.lock:
+        collector.start()
+        collector.join(10)
+        assert not collector.is_alive()
+
+
 @pytest.mark.parametrize("question", ["verdict", "shepard"])
 @pytest.mark.parametrize("closed", [True, False])
 def test_an_answer_that_nobody_waits_for_is_called_off(
@@ -201,6 +213,20 @@ def test_a_widget_whose_view_has_gone_sleeps_until_it_is_needed(viewed, penguins
     viewer.send(type="leave", view="one")
     wait_until(lambda: not widget_threads())
     assert_same_map(widget.result, mw.embed(penguins.head(40), **options))
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="Other allocators keep no such pages")
+def test_when_the_last_view_goes_freed_pages_go_back_to_the_system(viewed, penguins):
+    def megabytes():
+        return psutil.Process().memory_info().rss / 1e6
+
+    _, viewer = viewed(penguins.head(30))
+    viewer.at_rest()
+    blocks = [np.ones(8_000) for _ in range(3_000)]
+    blocks[:] = blocks[::-50]  # 190 MB are freed, between blocks that stay.
+    before = megabytes()
+    viewer.send(type="leave", view="one")
+    wait_until(lambda: megabytes() < before - 100, seconds=10)
 
 
 def test_frames_wait_for_a_slow_browser_and_the_last_always_arrives(viewed, penguins):
