@@ -66,6 +66,18 @@ print(*sys.modules)
     assert not loaded & {f"mdswidget.analysis.{name}" for name in larger}
 
 
+def test_a_first_widget_waits_for_nothing_that_only_figures_need():
+    code = """
+import sys
+import mdswidget as mw
+mw.MDSWidget(mw.datasets.load("penguins")).result
+print(*sys.modules)
+"""
+    loaded = set(output_of(code).split())
+    assert "anywidget" in loaded
+    assert not loaded & {"altair", "sklearn", "scipy.ndimage", "scipy.spatial", "scipy.special"}
+
+
 def test_kernels_run_with_nowhere_to_cache_them(tmp_path):
     copy = tmp_path / "mdswidget"
     shutil.copytree(PACKAGE, copy, ignore=shutil.ignore_patterns("__pycache__", "static"))
