@@ -35,7 +35,8 @@ export function curvePanel(store: Store): HTMLElement {
     );
     const average = line(frame.curve, AVERAGE, "average", faint, 1);
     // The first averages can be several times the best, and would flatten all that follows.
-    const values = [...best, ...earlier, average.at(-1)!].map(({ y }) => y);
+    const recent = average.filter(({ x }) => x >= Math.floor(frame.number / 2));
+    const values = [...best, ...earlier, ...recent].map(({ y }) => y);
     const low = Math.min(...values), high = Math.max(...values), room = (high - low || 0.1) * 0.1;
     // The axis grows by doubling, so that the first steps of a long run can be told apart.
     const longest = Math.max(1, store.status.value?.last ?? 0, ...earlier.map(({ x }) => x));
