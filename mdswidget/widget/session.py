@@ -140,7 +140,7 @@ class Session:
     @COMMANDS.add
     def speed(self, value: float | None) -> None:
         self.player.chosen_speed = (
-            None if value is None else checks.number("speed", value, float, 0.1, 1e6)
+            None if value is None else checks.number("speed", value, float, 0.1, 1_000_000)
         )
 
     def change(self, change: Change, *, again: bool = False) -> None:

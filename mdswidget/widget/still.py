@@ -33,8 +33,10 @@ _HIDE_LOST_VIEW = (
 
 def show(model: Model, words: str, still: Callable[[], Output]) -> None:
     """Display a widget, and its picture where the output may be saved."""
-    # A closed widget has no view.
-    data, metadata = (model.comm and model._repr_mimebundle_()) or ({}, {})
+    if model.comm is None:
+        publish_display_data({"text/plain": f"{words} is closed. Its result can still be read."})
+        return
+    data, metadata = model._repr_mimebundle_() or ({}, {})
     publish_display_data(data | {"text/plain": words}, metadata)
     if current_host() in (Host.NOTEBOOK, Host.BATCH):
         _publish(model, still())

@@ -53,6 +53,11 @@ def test_the_picture_follows_the_widget_and_goes_when_it_is_closed(outputs, open
     widget.close()
     assert "<img" not in outputs[-1].data["text/html"]
     assert {output.transient["display_id"] for output in outputs[1:]} == {widget._id}
+    outputs.clear()
+    widget._ipython_display_()
+    assert [output.data for output in outputs] == [
+        {"text/plain": "<MDSWidget of 344 rows> is closed. Its result can still be read."}
+    ]
 
 
 def test_a_report_waits_for_the_map_and_keeps_labels_as_text(outputs, opened, penguins):
