@@ -6,7 +6,7 @@ Places are pixels from the lower left, and a box is a line of left, bottom, righ
 from typing import NamedTuple
 
 import numpy as np
-import scipy
+from scipy.ndimage import uniform_filter
 
 from mdswidget._util.arrays import Floats, Mask, Points, Rows, as_points, as_xy
 from mdswidget.charts.options import Size
@@ -76,7 +76,7 @@ class Sheet:
         shape = tuple(int(side / self._cell) + 1 for side in self.size)
         cells = np.ravel_multi_index(tuple(as_xy(places / self._cell).T.astype(int)), shape, "clip")
         grid = np.bincount(cells, weights, shape[0] * shape[1]).reshape(shape).astype(float)
-        return np.asarray(scipy.ndimage.uniform_filter(grid, 1 + 2 * round(radius / self._cell)))
+        return np.asarray(uniform_filter(grid, 1 + 2 * round(radius / self._cell)))
 
     def add_line(self, start: complex, end: complex) -> None:
         """Texts avoid this line from now on, where they can."""

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import scipy  # Its parts load on first use, so a first picture does not wait for them.
 from contourpy import contour_generator
+from scipy import ndimage
+from scipy.spatial import Delaunay, KDTree
 
 from mdswidget._util.arrays import Floats, Mask, Points, Rows, as_points, as_xy
 from mdswidget.analysis.directions import Direction, directions
@@ -90,12 +91,12 @@ def _cells(places: Points) -> tuple[Rows, Rows]:
 def captions(points: Points, codes: Rows, names: Sequence[str]) -> list[Caption]:
     """Where to write each group's name: on its own rows, where they are many and others few."""
     groups = _groups(points, codes, Extent.of(points))
-    crowd = scipy.ndimage.gaussian_filter(sum(map(_counts, groups), np.zeros((_CELLS + 1,) * 2)), 3)
+    crowd = ndimage.gaussian_filter(sum(map(_counts, groups), np.zeros((_CELLS + 1,) * 2)), 3)
     found = []
     for group in groups:
         counts, cells = _counts(group), _cells(group.places)
-        purity = scipy.ndimage.gaussian_filter(counts, 3)[cells] / crowd[cells]
-        merit = scipy.ndimage.gaussian_filter(counts, 9, mode="constant")[cells] * purity**2
+        purity = ndimage.gaussian_filter(counts, 3)[cells] / crowd[cells]
+        merit = ndimage.gaussian_filter(counts, 9, mode="constant")[cells] * purity**2
         anchors = points[group.rows[_peaks(group.places, merit)]]
         found.append(Caption(group.code, names[group.code], group.size, anchors))
     return found
@@ -136,9 +137,9 @@ def _loops(places: Points) -> list[Points]:
     inked = np.zeros((int(far.imag) + 1, int(far.real) + 1), bool)
     inked[_cells(bulk)] = True
     inked[_cells(_links(inked, link))] = True
-    inked = scipy.ndimage.binary_fill_holes(inked)
-    away = scipy.ndimage.gaussian_filter(scipy.ndimage.distance_transform_edt(~inked), 1.4)
-    clumps, _ = scipy.ndimage.label(scipy.ndimage.binary_fill_holes(away < _MARGIN))
+    inked = ndimage.binary_fill_holes(inked)
+    away = ndimage.gaussian_filter(ndimage.distance_transform_edt(~inked), 1.4)
+    clumps, _ = ndimage.label(ndimage.binary_fill_holes(away < _MARGIN))
     loops = []
     for clump in _main_clumps(np.bincount(clumps[_cells(bulk)]) / len(bulk)):
         own = np.where(clumps == clump, np.minimum(away, _MARGIN - 1e-9), away.clip(_MARGIN + 1e-9))
@@ -153,7 +154,7 @@ def _bulk(places: Points) -> tuple[Points, float]:
     if len(places) == 1:
         return places, _SHORTEST_GAP
     xy, rank = as_xy(places), min(len(places) // 100 + 2, len(places) - 1)
-    nearest, reach = scipy.spatial.KDTree(xy).query(xy, [2, rank + 1])[0].T
+    nearest, reach = KDTree(xy).query(xy, [2, rank + 1])[0].T
     usual = np.quantile(reach, 0.75, method="lower")
     kept = reach <= max(2.5 * usual, _SHORTEST_GAP / 2)
     link = 4 * np.quantile(nearest[kept], 0.9)
@@ -165,7 +166,7 @@ def _links(inked: Mask, longest: float) -> Points:
     up, across = np.nonzero(inked)
     # Far corners give a triangulation even to one cell, or to a line of them.
     ends = np.append(across + 1j * up, 10 * _CELLS * np.array([1, 1j, -1, -1j]))
-    triangles = ends[scipy.spatial.Delaunay(as_xy(ends)).simplices]
+    triangles = ends[Delaunay(as_xy(ends)).simplices]
     starts, steps = triangles.ravel(), (np.roll(triangles, 1, axis=1) - triangles).ravel()
     short = np.abs(steps) <= longest
     along = np.linspace(0, 1, 2 * int(longest))
@@ -183,7 +184,7 @@ def _smoothed(loop: Points) -> Points:
     """A closed line without the grid's steps."""
     along = np.abs(np.diff(loop, prepend=loop[0])).cumsum()
     even = np.interp(np.linspace(0, along[-1], max(int(along[-1]), 24), False), along, loop)
-    smooth = scipy.ndimage.gaussian_filter1d(even, min(len(even) / 24, 2.5), mode="wrap")
+    smooth = ndimage.gaussian_filter1d(even, min(len(even) / 24, 2.5), mode="wrap")
     return np.append(smooth, smooth[0])
 
 

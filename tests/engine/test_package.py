@@ -66,16 +66,11 @@ print(*sys.modules)
     assert not loaded & {f"mdswidget.analysis.{name}" for name in larger}
 
 
-def test_a_first_widget_waits_for_nothing_that_only_figures_need():
-    code = """
-import sys
-import mdswidget as mw
-mw.MDSWidget(mw.datasets.load("penguins")).result
-print(*sys.modules)
-"""
-    loaded = set(output_of(code).split())
-    assert "anywidget" in loaded
-    assert not loaded & {"altair", "sklearn", "scipy.ndimage", "scipy.spatial", "scipy.special"}
+def test_scipy_is_loaded_before_a_widget_has_threads():
+    """These parts import in circles, so two threads that load them at once can get ImportError."""
+    loaded = set(output_of("import sys, mdswidget.widget; print(*sys.modules)").split())
+    assert loaded >= {"scipy.linalg", "scipy.sparse", "scipy.spatial", "scipy.special"}
+    assert not loaded & {"altair", "sklearn"}
 
 
 def test_kernels_run_with_nowhere_to_cache_them(tmp_path):
