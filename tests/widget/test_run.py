@@ -215,7 +215,7 @@ def test_a_widget_whose_view_has_gone_sleeps_until_it_is_needed(viewed, penguins
     assert_same_map(widget.result, mw.embed(penguins.head(40), **options))
 
 
-@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="Other allocators keep no such pages")
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="Only glibc has malloc_trim")
 def test_when_the_last_view_goes_freed_pages_go_back_to_the_system(viewed, penguins):
     def megabytes():
         return psutil.Process().memory_info().rss / 1e6
