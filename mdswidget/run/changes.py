@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from mdswidget.run.guides import guides_for
 from mdswidget.run.options import READING, Options
 from mdswidget.run.problem import Problem
-from mdswidget.search.methods import check_known, check_size, resolve
+from mdswidget.search.methods import check_known, check_size, running
 
 
 class Effect(Flag):
@@ -52,9 +52,7 @@ class Setup(NamedTuple):
 
     @property
     def method(self) -> str:
-        """The one that runs. An ordinal map, or one with unknown pairs, is made in one piece."""
-        whole = self.options.is_ordinal or self.problem.distances.unknown_pairs > 0
-        return resolve(self.options.method, self.problem.size, whole=whole)
+        return running(self.options.method, self.problem.distances, self.options.objective)
 
     def changed(self, change: Mapping[str, Any] | None) -> "Setup":
         """Raises if the change cannot be made."""

@@ -7,6 +7,7 @@ import numpy as np
 from mdswidget._util import limits
 from mdswidget._util.arrays import Points
 from mdswidget.measure.distances import Distances
+from mdswidget.measure.objectives import Objective
 from mdswidget.measure.ordinal import ORDINAL
 from mdswidget.measure.ranking import require_rankable
 from mdswidget.search import effort, rivals
@@ -28,6 +29,13 @@ def resolve(method: str, rows: int, *, whole: bool = False) -> str:
     if method != "auto":
         return method
     return "agp" if rows <= effort.AGP_ROWS else "agpg"
+
+
+def running(method: str, distances: Distances, objective: Objective) -> str:
+    """The method that runs. A skeleton drawn at random might know none of its pairs, and has an
+    order of its own, so a map with unknown pairs and an ordinal one are made in one piece."""
+    whole = distances.unknown_pairs > 0 or objective is ORDINAL
+    return resolve(method, distances.size, whole=whole)
 
 
 def check_size(method: str, rows: int, settings: Settings) -> None:
@@ -81,9 +89,7 @@ def start(
     check_known(method, distances, settings)
     if method in GENETIC and guides.earlier is not None:
         return Following.start(guides.earlier, distances, settings)
-    # A skeleton drawn at random might know none of its pairs, and has an order of its own.
-    whole = bool(distances.unknown_pairs) or settings.objective is ORDINAL
-    method = resolve(method, distances.size, whole=whole)
+    method = running(method, distances, settings.objective)
     if method == "agp":
         return Agp.start(MappedRows(distances, np.arange(distances.size)), settings, number, begun)
     if method == "agpg":
