@@ -45,8 +45,8 @@ def against_shuffles(problem: Problem) -> list[float]:
     sample = sample_of(problem).thinned(SAMPLED_ROWS)
     cells = np.array([feature.values for feature in sample.features])
     if isinstance(distances, AmountDistances):
-        by_name = dict(zip(distances.amounts.names, distances.amounts.columns, strict=True))
-        cells = np.array([by_name[name][sample.rows] for name in sample.names])
+        places = {name: at for at, name in enumerate(distances.amounts.names)}
+        cells = np.array([distances.amounts.column(places[n], sample.rows) for n in sample.names])
     cells[np.isnan(cells).all(axis=1)] = 0  # A column with no known cell here tells no rows apart.
     generator, known = np.random.default_rng(0), ~np.isnan(cells)
     orders = [shuffle_of_known(known, generator) for _ in range(SHUFFLES)]

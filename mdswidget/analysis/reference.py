@@ -162,7 +162,8 @@ class AmountReference(Reference):
     def _scales(self) -> list[tuple[Floats, Floats]]:
         """For each column some cells in order, and the amounts that they stand for."""
         scales = []
-        for cells, amounts in zip(self._cells(self.rows), self.whole.amounts.columns, strict=True):
+        for at, cells in enumerate(self._cells(self.rows)):
+            amounts = self.whole.amounts.column(at)
             known, first = np.unique(cells, return_index=True)
             stops, some = known[~np.isnan(known)], amounts[self.rows[first[~np.isnan(known)]]]
             scales.append((stops, some) if len(stops) else (np.zeros(1), np.nanmean([amounts], 1)))
@@ -170,7 +171,7 @@ class AmountReference(Reference):
 
     def _filled(self, rows: Rows, cells: list[Floats] | None = None) -> list[Floats]:
         cells = cells or self._cells(rows)
-        amounts = [column[rows] for column in self.whole.amounts.columns]
+        amounts = [self.whole.amounts.column(at, rows) for at in range(len(cells))]
         for at, filled in enumerate(super()._filled(rows, cells)):
             if (gaps := np.isnan(cells[at])).any():
                 amounts[at][gaps] = np.interp(filled[gaps], *self._scales[at])

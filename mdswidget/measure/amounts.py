@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import DTypeLike
+from numpy.typing import DTypeLike, NDArray
 
 from mdswidget._util.arrays import Floats, Mask, Rows
 from mdswidget._util.cached import cached
@@ -25,9 +25,13 @@ _FARTHEST = 1e9
 class Amounts:
     """The measured numbers of some rows, and what to call a row or a column in a message."""
 
-    columns: Sequence[Floats]
+    # In any type of number, so that a table of float32 is not held a second time at twice the size.
+    stored: Sequence[NDArray[Any]]
     names: Sequence[Hashable]
     index: pd.Index
+
+    def column(self, at: int, rows: Rows | slice = slice(None)) -> Floats:
+        return self.stored[at][rows].astype(np.float64, copy=False)
 
     def row_name(self, row: int | np.intp) -> str:
         return repr(self.index[[int(row)]].tolist()[0])
@@ -74,7 +78,7 @@ class AmountDistances(Distances):
     def checked(self) -> Self:
         """These distances, or an error that names the first cell that the metric cannot take."""
         for at in self.counting:
-            values = self.amounts.columns[at]
+            values = self.amounts.column(at)
             self._refuse(np.abs(values) > _LARGEST, at, "Give the column in a larger unit.")
             if not self.takes_negatives:
                 remedy = 'Correct the cell, or use metric="manhattan".'
@@ -89,7 +93,7 @@ class AmountDistances(Distances):
 
     def _refuse(self, wrong: Mask, at: int, why: str) -> None:
         if wrong.any():
-            value, row = self.amounts.columns[at][wrong.argmax()], wrong.argmax()
+            value, row = self.amounts.column(at)[wrong.argmax()], wrong.argmax()
             raise ValueError(
                 f"Row {self.amounts.row_name(row)} has {'no value' if np.isnan(value) else value} "
                 f"in column {self.amounts.names[at]!r}. {why}"
@@ -101,7 +105,7 @@ class AmountDistances(Distances):
             return ()
         empty = np.ones(self.size, bool)
         for at in self.counting:
-            empty &= self.amounts.columns[at] == 0
+            empty &= self.amounts.column(at) == 0
         if not (count := int(empty.sum())):
             return ()
         first = self.amounts.row_name(empty.argmax())
@@ -123,8 +127,7 @@ class AmountDistances(Distances):
         """Each feature's part of all the distances, or of that between two rows."""
 
     def differences(self, at: int, first: Rows, second: Rows) -> Floats:
-        values = self.amounts.columns[at]
-        return np.asarray(np.abs(values[first] - values[second]))
+        return np.asarray(np.abs(self.amounts.column(at, first) - self.amounts.column(at, second)))
 
     def with_amounts(self, columns: Sequence[Floats], features: Sequence[Feature]) -> Self:
         """The same metric on other cells, such as shuffled ones."""
@@ -167,7 +170,7 @@ class Euclidean(AmountDistances):
         # One large array gets its memory from the system many times as fast as a column each.
         axes = np.empty((len(self.counting), self.size))
         for axis, at in zip(axes, self.counting, strict=True):
-            np.multiply(self.amounts.columns[at], self.weights[at] ** 0.5, out=axis)
+            np.multiply(self.amounts.column(at), self.weights[at] ** 0.5, out=axis)
         return list(axes)
 
     @cached

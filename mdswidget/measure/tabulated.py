@@ -28,12 +28,12 @@ class Tabulated(AmountDistances):
         return anchors
 
     def _coordinates(self) -> list[Floats]:
-        return [self.amounts.columns[at] + 0.0 for at in self.counting]
+        return [self.amounts.column(at) + 0.0 for at in self.counting]
 
     @cached
     def cells(self) -> Floats:
         """[row, column that counts]"""
-        cells = np.column_stack([self.amounts.columns[at] for at in self.counting])
+        cells = np.column_stack([self.amounts.column(at) for at in self.counting])
         cells.flags.writeable = False
         return cells
 
@@ -239,7 +239,7 @@ class Jaccard(BrayCurtis):
 
     @cached
     def cells(self) -> Any:
-        return np.column_stack([self.amounts.columns[at] != 0 for at in self.counting])
+        return np.column_stack([self.amounts.column(at) != 0 for at in self.counting])
 
     def _coordinates(self) -> list[Floats]:
         return [present.astype(np.float64) for present in self.cells.T]
@@ -257,5 +257,5 @@ class Jaccard(BrayCurtis):
         return np.maximum(first, second)
 
     def differences(self, at: int, first: Rows, second: Rows) -> Floats:
-        values = self.amounts.columns[at]
-        return np.asarray((values[first] != 0) != (values[second] != 0), np.float64)
+        ours, theirs = self.amounts.column(at, first), self.amounts.column(at, second)
+        return np.asarray((ours != 0) != (theirs != 0), np.float64)

@@ -83,7 +83,7 @@ class Problem:
             return _index_of(new, distances.size), distances
         columns = list(map(Column.amounts, self.table.used, self.table.used_cells(new)))
         index = _index_of(new, len(columns[0]))
-        return index, fitted.of_new(replace(fitted.amounts, columns=columns, index=index))
+        return index, fitted.of_new(replace(fitted.amounts, stored=columns, index=index))
 
     @cached
     def report(self) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from mdswidget._util.arrays import Rows
 from mdswidget._util.cached import cached
@@ -172,15 +173,18 @@ class Column:
             raise ValueError(f"Column {self.name!r} is left out, so it has no encoding.")
         return self._encoder.encode(self.name, cells)
 
-    def amounts(self, cells: pd.Series | None = None) -> Floats:
-        """The numbers unscaled, of the column itself or of new cells.
+    def amounts(self, cells: pd.Series | None = None) -> NDArray[Any]:
+        """The numbers unscaled, of the column itself or of new cells, whose own array it may be.
 
         Their logarithm is that of 1 + x, so that 0 stays 0 and all columns are treated alike.
         """
         assert isinstance(self._encoder, NumericEncoder)
         cells = self.cells() if cells is None else cells
         values = self._encoder.numbers(self.name, cells).natural()
-        return signed_log(values) if self.scale == "log" else values
+        if self.scale == "log":
+            return signed_log(values)
+        is_plain = isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "iuf"
+        return own if is_plain and np.array_equal(own := cells.to_numpy(), values) else values
 
     def view(self) -> View:
         return self._view

@@ -6,11 +6,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from mdswidget._util.threads import spread
 from mdswidget.table.files import read_table
 
 # From pandas 3 a shallow copy is safe: whoever writes to shared data gets a copy first.
 _COPIES_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
+_BAND_CELLS = 131_072
 
 
 def as_frame(table: object) -> pd.DataFrame:
@@ -25,7 +28,7 @@ def as_frame(table: object) -> pd.DataFrame:
                 f"A table has rows and columns, but this array has the shape {table.shape}. "
                 "For a single column, pass array.reshape(-1, 1)."
             )
-        return pd.DataFrame(table, copy=True)
+        return pd.DataFrame(_by_column(table), copy=False)
     polars = sys.modules.get("polars")
     if polars is not None and isinstance(table, polars.DataFrame):
         frame: pd.DataFrame = in_pandas(table)
@@ -34,6 +37,18 @@ def as_frame(table: object) -> pd.DataFrame:
         "A table is a pandas or Polars DataFrame, a 2-D NumPy array or the path of a file, "
         f"not {type(table).__name__}.{_conversion_hint(table)}"
     )
+
+
+def _by_column(array: NDArray[Any]) -> NDArray[Any]:
+    """A copy in which each column's cells lie together. Bands of rows stay in the cache."""
+    copy = np.empty_like(array, order="F")
+
+    def fill(start: int) -> None:
+        copy[start : start + band] = array[start : start + band]
+
+    band = max(_BAND_CELLS // (array[:1].size or 1), 64)
+    spread(fill, range(0, len(array), band))
+    return copy
 
 
 def in_pandas(value: Any) -> Any:

@@ -215,6 +215,44 @@ def test_two_metrics_need_no_matrix(metric):
     assert result.stress < 1.1 * mw.embed(true, metric="precomputed").stress
 
 
+@every_metric
+@pytest.mark.parametrize(
+    ("dtype", "factor"), [("int8", 1), ("uint8", 3), ("float16", 0.1), ("float32", 1e36)]
+)
+def test_a_narrow_type_of_number_gives_what_float64_does(counts, metric, dtype, factor):
+    narrow = (counts * factor).astype(dtype)
+    ours, wide = (mw.embed(table, metric=metric) for table in (narrow, narrow.astype(float)))
+    assert ours.coords.equals(wide.coords)
+    assert ours.columns.equals(wide.columns)
+    assert ours.outliers().equals(wide.outliers())
+    assert ours.verdict() == wide.verdict()
+    assert ours.transform(narrow // 2).equals(wide.transform((narrow // 2).astype(float)))
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+def test_a_map_of_float32_holds_its_cells_once_and_two_copies_in_float64(metric):
+    cells = np.random.default_rng(0).random((4_000, 300), np.float32)
+    mw.embed(cells[:2_000], metric=metric, generations=1)  # Compiling takes memory too.
+    tracemalloc.start()
+    try:
+        result = mw.embed(cells, metric=metric, generations=1)
+        held = tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+    assert len(result.coords) == len(cells)
+    assert held < 6 * cells.nbytes
+
+
+@pytest.mark.parametrize("form", [np.asarray, np.asfortranarray, pd.DataFrame])
+def test_later_changes_to_the_cells_do_not_reach_the_map(form):
+    cells = np.random.default_rng(0).random((1_000, 300), np.float32)
+    given = form(cells.copy())
+    run = mw.evolve(given, metric="euclidean", generations=1)
+    given[:] = 0
+    *_, last = run
+    assert last.stress == pytest.approx(stress_of(last.coords, by_scipy(cells, "euclidean")))
+
+
 def test_cosine_stores_no_pairs_where_stress_is_measured_on_all():
     cells = np.random.default_rng(0).random((10_000, 3))
     mw.embed(cells[:2_000], metric="cosine", generations=1)  # Compiling takes memory too.

@@ -142,7 +142,7 @@ def _as_measured(distances: Distances, at: int, sampled: Feature) -> tuple[Float
     is_euclidean = type(distances) is Euclidean
     if is_euclidean or (isinstance(distances, Manhattan) and distances.share_from_gaps):
         assert isinstance(distances, AmountDistances)
-        amounts = distances.amounts.columns[at]
+        amounts = distances.amounts.column(at)
         in_units = (amounts - np.fmin.reduce(amounts)) / distances.unit
         return in_units, weight**0.5 if is_euclidean else weight
     if not isinstance(distances, ColumnDistances):

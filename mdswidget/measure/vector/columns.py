@@ -138,7 +138,7 @@ def _sum_of_squares(
 def _wide_squares(columns: Columns, first: int, stride: int, width: int, lengths: Floats) -> None:
     """The squares of the complete columns, for six anchors at a time as in a matrix product.
 
-    A real product is no quicker, and would lose the digits of short distances.
+    A real product is little quicker, and would lose the digits of short distances.
     """
     cells, anchors = columns.cells, columns.anchors
     for at in range(lengths.shape[0]):
