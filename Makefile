@@ -7,7 +7,7 @@ BIN := $(abspath $(VENV))/bin
 FRONT_END := $(filter-out %/protocol.ts,$(shell find js/src js/styles -type f)) js/deno.json \
 	$(wildcard js/*.py mdswidget/widget/*.py) mdswidget/export/protocol.py mdswidget/charts/colours.py
 
-.PHONY: lab test test-hosts lint test-oldest bundle notebooks pictures
+.PHONY: lab test test-hosts lint bundle notebooks pictures
 
 lab: $(VENV)/.lab
 	cd notebooks && $(BIN)/jupyter lab --allow-root $(LAB_OPTIONS) 01-first-map.ipynb
@@ -29,20 +29,6 @@ lint: $(VENV)/.test
 	$(BIN)/mypy
 	cd js && $(BIN)/deno fmt --check && $(BIN)/deno lint && $(BIN)/deno check src/loader.ts
 
-# The lowest version of every dependency that pyproject.toml allows.
-test-oldest: $(VENV)/.test
-	$(BIN)/python -m venv --clear .venv-oldest
-	$(BIN)/python -m scripts.oldest_versions lab > .venv-oldest/oldest.txt
-	$(BIN)/python -m pip --python .venv-oldest install --quiet --constraint .venv-oldest/oldest.txt \
-		--editable '.[lab]' --group test
-	$(BIN)/python -m scripts.ensure_browser
-	.venv-oldest/bin/pytest tests/table tests/engine tests/stored tests/browser/test_map.py
-	@# The package takes an older ipywidgets than JupyterLab does, for Colab.
-	$(BIN)/python -m scripts.oldest_versions > .venv-oldest/oldest.txt
-	$(BIN)/python -m pip --python .venv-oldest install --quiet --constraint .venv-oldest/oldest.txt \
-		ipywidgets
-	.venv-oldest/bin/pytest tests/widget
-
 bundle: $(VENV)/.test
 	$(BIN)/python js/build_hook.py
 
@@ -55,9 +41,8 @@ pictures: $(VENV)/.test
 	$(BIN)/python -m scripts.doc_figures
 
 $(VENV)/.pip $(HOSTS_VENV)/.pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one: make PYTHON=python3.12")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "Python 3.15 or later is needed. Name one: make PYTHON=python3.15")'
 	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/python -m pip install --quiet 'pip>=25.1'
 	@touch $@
 
 $(VENV)/.lab: $(VENV)/.pip pyproject.toml $(FRONT_END)

@@ -55,7 +55,7 @@ def typescript() -> str:
                     members = (member(f.target.id, f.annotation, bool(partial)) for f in fields)
                     extends = f" extends {base}" * (base != "TypedDict")
                     lines.append(f"export interface {name}{extends} {{ {' '.join(members)} }}")
-                case ast.AnnAssign(ast.Name(name), ast.Name("TypeAlias"), value):
+                case ast.TypeAlias(ast.Name(name), _, value):
                     lines.append(f"export type {name} = {type_of(value)};")
                 case ast.Assign([target]) if {
                     *ast.unparse(target).strip("()").split(", ")

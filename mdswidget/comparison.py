@@ -3,10 +3,11 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
+lazy import altair as alt
 
 from mdswidget._util.progress import Progress
 from mdswidget._util.threads import CancelledError
@@ -20,9 +21,10 @@ from mdswidget.run.options import Method, Options, OptionsButMethod, spells_out_
 from mdswidget.run.problem import Problem
 from mdswidget.search import methods as search
 from mdswidget.search.align import best_motion
-
-if TYPE_CHECKING:
-    import altair as alt
+lazy from mdswidget.charts.offline import offline
+lazy from mdswidget.charts.options import Size
+lazy from mdswidget.charts.static import comparison_chart
+lazy from mdswidget.widget.comparison import display_in_ipython, mimebundle
 
 _WORTH_REPEATING = 2  # seconds
 _warm: set[object] = set()
@@ -52,7 +54,7 @@ class Comparison:
 
     def chart(
         self, color: Any = None, columns: object = None, *, width: int = 190, height: int = 190
-    ) -> "alt.ConcatChart":
+    ) -> alt.ConcatChart:
         """Draw the maps side by side, with one brush for all.
 
         Parameters
@@ -69,10 +71,6 @@ class Comparison:
         >>> import mdswidget as mw
         >>> chart = mw.compare(mw.datasets.load("cars"), ["agp", "classical"]).chart()
         """
-        from mdswidget.charts.offline import offline
-        from mdswidget.charts.options import Size
-        from mdswidget.charts.static import comparison_chart
-
         size = Size.checked(width, height)
         return offline(comparison_chart(self.scores, self.embeddings, color, columns, size))
 
@@ -86,13 +84,9 @@ class Comparison:
         return repr(self.scores)
 
     def _repr_mimebundle_(self, **_: object) -> Any:
-        from mdswidget.widget.comparison import mimebundle
-
         return mimebundle(self.scores, self.embeddings)
 
     def _ipython_display_(self) -> None:
-        from mdswidget.widget.comparison import display_in_ipython
-
         display_in_ipython(self.scores, self.embeddings)
 
 

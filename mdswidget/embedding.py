@@ -4,10 +4,11 @@ import cmath
 import math
 import os
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
+lazy import altair as alt
 
 from mdswidget._util.cached import cached
 from mdswidget._util.progress import Progress
@@ -21,9 +22,13 @@ from mdswidget.run.record import Recipe, coordinates  # noqa: F401 (old pickles 
 from mdswidget.run.rows import namesakes
 from mdswidget.search.large.new_rows import FixedMap
 from mdswidget.storage import archive, pickles, read
-
-if TYPE_CHECKING:
-    import altair as alt
+lazy from mdswidget.charts.display import mimebundle
+lazy from mdswidget.charts.figure import checked_figure
+lazy from mdswidget.charts.offline import offline
+lazy from mdswidget.charts.static import map_chart
+lazy from mdswidget.export import file_type, save
+lazy from mdswidget.export.code import reproduce
+lazy from mdswidget.export.writing import write_whole
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -67,7 +72,7 @@ class Embedding(Diagnostics, Explanations, Segmenting):
         """
         return self.problem.report.copy()
 
-    def rotated(self, degrees: float = 0, *, flip: bool = False) -> "Embedding":
+    def rotated(self, degrees: float = 0, *, flip: bool = False) -> Embedding:
         """The same map, flipped and then turned.
 
         Parameters
@@ -91,7 +96,7 @@ class Embedding(Diagnostics, Explanations, Segmenting):
         call = f"rotated({float(degrees)!r}{', flip=True' if flip else ''})"
         return replace(self, points=points, recipe=self.recipe.then(call))
 
-    def rescaled(self) -> "Embedding":
+    def rescaled(self) -> Embedding:
         """The same map, centred and at the scale that gives the least STRESS.
 
         Returns
@@ -153,11 +158,11 @@ class Embedding(Diagnostics, Explanations, Segmenting):
     @spells_out_figure
     def chart(
         self,
-        color: "Values | None" = None,
-        names: "Values" = False,
+        color: Values | None = None,
+        names: Values = False,
         columns: object = None,
         **options: Unpack[FigureOptions],
-    ) -> "alt.Chart | alt.LayerChart":
+    ) -> "alt.Chart | alt.LayerChart":  # noqa: UP037  The decorator would load Altair to read it.
         """Draw the map with one scale on both axes, binned past 5,000 rows.
 
         A Series is matched to the rows by its index. Texts never overlap or leave the plot.
@@ -195,20 +200,16 @@ class Embedding(Diagnostics, Explanations, Segmenting):
         >>> result = mw.embed(mw.datasets.load("penguins"), label="species")
         >>> chart = result.chart("island", title="Penguins", arrows=True, outlines=True)
         """
-        from mdswidget.charts.figure import checked_figure
-        from mdswidget.charts.offline import offline
-        from mdswidget.charts.static import map_chart
-
         return offline(map_chart(self, checked_figure(self, color, names, columns, options)))
 
     @spells_out_figure
     def save(
         self,
         path: str | os.PathLike[str],
-        color: "Values | None" = None,
+        color: Values | None = None,
         columns: object = None,
         *,
-        names: "Values | None" = None,
+        names: Values | None = None,
         **options: Unpack[FigureOptions],
     ) -> None:
         """Write the map to a file. A failure leaves an existing file whole.
@@ -240,9 +241,6 @@ class Embedding(Diagnostics, Explanations, Segmenting):
         ...     len(mw.load(pathlib.Path(folder, "penguins.mds")).coords)
         344
         """
-        from mdswidget.export import file_type, save
-        from mdswidget.export.writing import write_whole
-
         if file_type(path, color=color, columns=columns, names=names, **options) == ".mds":
             write_whole(path, archive(self))
         else:
@@ -266,8 +264,6 @@ class Embedding(Diagnostics, Explanations, Segmenting):
         >>> mw.embed(mw.datasets.load("cars"), seed=3).code("cars").splitlines()[-1]
         'result = mw.embed(cars, seed=3)'
         """
-        from mdswidget.export.code import reproduce
-
         return reproduce(self.recipe, table)
 
     def __repr__(self) -> str:
@@ -278,8 +274,6 @@ class Embedding(Diagnostics, Explanations, Segmenting):
         return f"<Embedding of {self.problem.size:,} rows, {figures}{how}>"
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
-        from mdswidget.charts.display import mimebundle
-
         return mimebundle(self)
 
     def _repr_html_(self) -> str:

@@ -3,6 +3,7 @@
 import functools
 import inspect
 import os
+from collections.abc import Callable
 from typing import Any, cast
 
 import numpy as np
@@ -16,10 +17,10 @@ from mdswidget._util.arrays import Floats
 from mdswidget._util.suggest import unknown
 from mdswidget.api import embed
 from mdswidget.run.matrices.grid import largest
-from mdswidget.run.options import Changes, Function, Method
+from mdswidget.run.options import Changes, Method
 
 
-def _suggests_keywords(init: Function) -> Function:
+def _suggests_keywords[Function: Callable[..., Any]](init: Function) -> Function:
     """Name the nearest keyword to a misspelt one. scikit-learn forbids `**kwargs` for that."""
     known = list(inspect.signature(init).parameters)[1:]
 
@@ -37,7 +38,7 @@ def _is_block(X: Any, width: int) -> bool:
     """Whether distances are rows and columns of numbers, and in none of their other forms."""
     if issparse(X) or isinstance(X, dict | pd.Series):
         return False
-    cells = np.asarray(X, object) if isinstance(X, list | tuple) else np.asarray(X)
+    cells: Any = np.asarray(X, object) if isinstance(X, list | tuple) else np.asarray(X)
     if cells.shape == (width,):
         return True  # One row by itself, which scikit-learn refuses
     return cells.ndim > 1 and (cells.shape[1] != 3 or cells.dtype.kind not in "OU")
@@ -101,7 +102,7 @@ class GeneticMDS(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     ) -> None:
         self.__dict__.update({name: value for name, value in locals().items() if name != "self"})
 
-    def fit(self, X: Any, y: object = None) -> "GeneticMDS":
+    def fit(self, X: Any, y: object = None) -> GeneticMDS:
         """Map a table.
 
         Parameters

@@ -26,7 +26,7 @@ class Record(NamedTuple):
 
     best: float
     average: float
-    before: "Record | None"
+    before: Record | None
 
 
 class _Finish(NamedTuple):
@@ -74,10 +74,10 @@ class Generation:
     _past: Record | None = field(default=None)
 
     @classmethod
-    def first(cls, problem: Problem, options: Options) -> "Generation":
+    def first(cls, problem: Problem, options: Options) -> Generation:
         return cls(0, problem, options, _started(problem, options, 0, None), options)
 
-    def next(self, change: Mapping[str, Any] | None = None) -> "Generation | None":
+    def next(self, change: Mapping[str, Any] | None = None) -> Generation | None:
         """Go on from this generation.
 
         Parameters
@@ -122,7 +122,7 @@ class Generation:
         regroups = Effect.REGROUPS in effect and not isinstance(self.state, Agp)
         return regroups or Effect.RESTARTS in effect
 
-    def onward(self, changes: Mapping[int, Mapping[str, Any]]) -> Iterator["Generation"]:
+    def onward(self, changes: Mapping[int, Mapping[str, Any]]) -> Iterator[Generation]:
         """This generation and all after it."""
         generation: Generation | None = self
         while generation is not None:

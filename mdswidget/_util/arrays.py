@@ -1,15 +1,15 @@
 """Names for the kinds of array that pass between the layers."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.floating[Any]]
-Rows: TypeAlias = NDArray[np.integer[Any]]
-Mask: TypeAlias = NDArray[np.bool_]
+type Floats = NDArray[np.floating[Any]]
+type Rows = NDArray[np.integer[Any]]
+type Mask = NDArray[np.bool_]
 # A map holds x + iy for each row: `abs` is then a distance, and a product a rotation.
-Points: TypeAlias = NDArray[np.complex128]
+type Points = NDArray[np.complex128]
 
 
 def as_xy(points: Points) -> Floats:

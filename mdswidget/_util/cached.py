@@ -2,16 +2,12 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, Generic, TypeVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
-Owner = TypeVar("Owner")
-Value = TypeVar("Value")
 
-
-class cached(Generic[Value]):
-    """`functools.cached_property` without the lock that Python 3.11 shares between all instances,
-    which would make one widget wait for another, and cannot be interrupted."""
+class cached[Value]:
+    """As `functools.cached_property`, but threads that ask at once all get the same object."""
 
     def __init__(self, compute: Callable[[Any], Value]) -> None:
         self.compute = compute
@@ -24,7 +20,7 @@ class cached(Generic[Value]):
         return value
 
 
-def once_each(compute: Callable[[Owner], Value]) -> Callable[[Owner], Value]:
+def once_each[Owner, Value](compute: Callable[[Owner], Value]) -> Callable[[Owner], Value]:
     """Keep a function's answer for as long as its argument lives. The answer must not hold it."""
     answers: WeakKeyDictionary[Owner, Value] = WeakKeyDictionary()
 

@@ -9,13 +9,10 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal, TypeAlias, TypeVar, cast
+from typing import Any, Literal, cast
 
 import numba
 from numba.extending import register_jitable
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 
 # Numba's cache notices an edit to a kernel's own file, but not to what the kernel calls or takes.
 _PACKAGE = Path(__file__).parents[1]
@@ -24,14 +21,14 @@ _EDITION = zlib.crc32(b"".join(map(Path.read_bytes, _SOURCES)))
 
 
 # Numba settles an argument's `is None` as it compiles, so each setting gets a loop with no test.
-Switch: TypeAlias = Literal[True] | None
+type Switch = Literal[True] | None
 
 
 def switch(on: object) -> Switch:
     return True if on else None
 
 
-def _compile(function: Function, **options: Any) -> Function:
+def _compile[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     function.__qualname__ += f"_{_EDITION:x}"  # The cache's files are named after it.
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(
         function
@@ -51,27 +48,27 @@ def cache_stamp(compiled: Any) -> Path | None:
     return Path(compiled.stats.cache_path, f"compiled-{zlib.crc32(facts.encode()):x}")
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that may make arrays."""
     return _compile(function)
 
 
-def hot_loop(function: Function) -> Function:
+def hot_loop[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that makes no arrays, and so needs no reference counting."""
     return _compile(function, _nrt=False)
 
 
-def summing(function: Function) -> Function:
+def summing[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a hot loop that meets no NaN, and whose sums may be taken in any order."""
     return _compile(function, _nrt=False, fastmath=True)
 
 
-def also_compiled(function: Function) -> Function:
+def also_compiled[Function: Callable[..., Any]](function: Function) -> Function:
     """Let kernels call a plain function. Python calls it as it is, and so waits for no compiler."""
     return cast(Function, register_jitable(error_model="numpy")(function))
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a part of a hot loop, to be merged into its caller."""
     compile_part = numba.njit(
         error_model="numpy",

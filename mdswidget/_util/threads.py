@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar, copy_context
 from functools import cache, partial
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 
@@ -20,8 +20,6 @@ with suppress(RuntimeError):
     import concurrent.futures.process
     import concurrent.futures.thread  # noqa: F401
 
-Task = TypeVar("Task")
-Outcome = TypeVar("Outcome")
 
 CORES: int = numba.config.NUMBA_NUM_THREADS
 # Work is counted in pairs of rows whose distance is at hand, at about 0.1 ns each.
@@ -57,7 +55,7 @@ class _Pool:
     def __init__(self, size: int) -> None:
         self._jobs: SimpleQueue[tuple[Future[None], Callable[[], None]]] = SimpleQueue()
         self._running = False
-        # Python 3.12 starts no thread in an exit handler. The caller then works alone.
+        # Python starts no thread in an exit handler. The caller then works alone.
         with suppress(RuntimeError):
             for _ in range(size):
                 threading.Thread(target=self._serve, name="mdswidget-pool", daemon=True).start()
@@ -90,7 +88,9 @@ def _pool(_process: int) -> _Pool:
     return _Pool(CORES - 1)
 
 
-def spread(function: Callable[[Task], Outcome], tasks: Sequence[Task]) -> list[Outcome]:
+def spread[Task, Outcome](
+    function: Callable[[Task], Outcome], tasks: Sequence[Task]
+) -> list[Outcome]:
     """`map` on all cores. The caller works too, so calls may nest and never wait in a queue."""
     outcomes: list[Any] = [None] * len(tasks)
     # `work` may lie unused in the pool's queue for long, so it holds the tasks only through this.

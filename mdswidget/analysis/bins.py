@@ -28,7 +28,7 @@ class Tally:
     cells: int
 
     @staticmethod
-    def of(values: Floats) -> "Tally":
+    def of(values: Floats) -> Tally:
         ordered = np.sort(values)
         known = ordered[: np.searchsorted(ordered, np.nan)]
         is_edge = np.ones(len(known) + 1, bool)

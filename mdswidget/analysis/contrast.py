@@ -148,8 +148,8 @@ def _sets(bins: Bins, some: Tally) -> Iterator[_Condition]:
             continue
         most, least = order[:parts], order[-parts:]
         price = _log_choices(choices, parts) if parts > 1 or bins.cuts else 0
-        counts = inside[most].sum(), totals[most].sum()
+        counts = int(inside[most].sum()), int(totals[most].sum())
         yield _Condition(*counts, partial(words, most, "", " or "), parts, price)
-        counts = some.known - inside[least].sum(), whole.known - totals[least].sum()
+        counts = some.known - int(inside[least].sum()), whole.known - int(totals[least].sum())
         opening = "not " if parts == 1 else "neither "
         yield _Condition(*counts, partial(words, least, opening, " nor "), parts, price)

@@ -1,7 +1,6 @@
 """The questions that a map answers about itself, each as a pandas object. `Embedding` has them."""
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -15,9 +14,11 @@ from mdswidget.run.options import number
 from mdswidget.run.record import MapRecord
 from mdswidget.run.rows import flat_index, positions_of
 from mdswidget.table import Column
-
-if TYPE_CHECKING:
-    from mdswidget.analysis.contrast import Contrast
+lazy from mdswidget.analysis import chance, verdict
+lazy from mdswidget.analysis.bins import binned
+lazy from mdswidget.analysis.contrast import Contrast, contrast
+lazy from mdswidget.analysis.relation import relation_in
+lazy from mdswidget.analysis.segments import segments_of
 
 _REFLECTION_PAIRS = 60_000
 
@@ -195,8 +196,6 @@ class Diagnostics(MapRecord):
         >>> mw.embed(mw.datasets.load("penguins")).baseline()["shuffled"].tolist()
         [False, True, True, True, True, True, True]
         """
-        from mdswidget.analysis import chance
-
         stress, shuffled = chance.against_shuffles(self.problem), [False] + [True] * chance.SHUFFLES
         rows = min(self.problem.size, chance.SAMPLED_ROWS)
         return pd.DataFrame({"shuffled": shuffled, "stress": stress, "rows": rows})
@@ -218,9 +217,6 @@ class Diagnostics(MapRecord):
         >>> mw.embed(mw.datasets.load("penguins")).evidence()["relation"]
         'strong'
         """
-        from mdswidget.analysis.relation import relation_in
-        from mdswidget.analysis.segments import segments_of
-
         relation = relation_in(self.problem)
         pair, strength = relation.pairs[0] if relation and relation.pairs else (None, np.nan)
         segments = segments_of(self.problem)
@@ -249,10 +245,6 @@ class Diagnostics(MapRecord):
         >>> import mdswidget as mw
         >>> sentences = mw.embed(mw.datasets.load("penguins")).verdict()
         """
-        from mdswidget.analysis import chance, verdict
-        from mdswidget.analysis.relation import relation_in
-        from mdswidget.analysis.segments import segments_of
-
         is_heom = self.options.metric == "heom"
         focus = self.options.focus if self.options.can_focus else None
         count = min(neighbors.KEPT, self.problem.size - 1)
@@ -324,16 +316,13 @@ class Diagnostics(MapRecord):
         shares = {"selected": found.selected_shares, "rest": found.rest_shares}
         return pd.DataFrame(shares, index=found.labels)
 
-    def contrasts(self, positions: Rows) -> list[tuple[Column, "Contrast"]]:
+    def contrasts(self, positions: Rows) -> list[tuple[Column, Contrast]]:
         """`contrast` and `distribution` together, for rows given by position."""
         columns = self.problem.columns
         found = [(column, self._contrast(at, positions)) for at, column in enumerate(columns)]
         return sorted(found, key=lambda entry: (-entry[1].effect, entry[1].parts))
 
-    def _contrast(self, place: int, positions: Rows) -> "Contrast":
-        from mdswidget.analysis.bins import binned
-        from mdswidget.analysis.contrast import contrast
-
+    def _contrast(self, place: int, positions: Rows) -> Contrast:
         if not 0 < len(positions) < self.problem.size:
             raise ValueError("A contrast needs some rows selected and some left over.")
         return contrast(binned(self.problem.columns[place]), positions)

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.special import betainc
 
 from mdswidget._util.arrays import Floats, Points, Rows, as_xy
 from mdswidget.analysis.variables import variable
@@ -51,8 +52,6 @@ class Direction:
     @property
     def p_value(self) -> float:
         """The chance of such a fit if the column's cells were shuffled, by an F test."""
-        from scipy.special import betainc
-
         spare, half = self.rows - 1 - self.freedom, self.dimensions / 2
         if not (spare > 0 and self.freedom):
             return 1.0

@@ -9,6 +9,8 @@ from mdswidget.analysis import naming
 from mdswidget.analysis.variables import UNUSABLE, grouping
 from mdswidget.run.record import MapRecord
 from mdswidget.run.rows import flat_index
+lazy from mdswidget.analysis import outliers, separation
+lazy from mdswidget.analysis.directions import directions
 
 
 class Explanations(MapRecord):
@@ -36,8 +38,6 @@ class Explanations(MapRecord):
         >>> result.directions("species")["level"].tolist()
         ['Adelie', 'Chinstrap', 'Gentoo']
         """
-        from mdswidget.analysis.directions import directions
-
         every = self.problem.columns
         asked = range(len(every)) if columns is None else self.problem.positions_of(columns)
         found = directions(self.problem, self.points, dict.fromkeys(asked))
@@ -70,8 +70,6 @@ class Explanations(MapRecord):
         >>> int(mw.embed(penguins).outliers().idxmax())
         7
         """
-        from mdswidget.analysis import outliers
-
         found = outliers.scores(self.problem).copy()
         return pd.Series(found, index=self.problem.frame.index, name="outliers")
 
@@ -101,8 +99,6 @@ class Explanations(MapRecord):
 
     def unusual_at(self, row: int) -> pd.DataFrame:
         """`unusual` for a row given by position."""
-        from mdswidget.analysis import outliers
-
         cells, frame = outliers.cells_of(self.problem, row), self.problem.frame
         lines = [
             (
@@ -140,8 +136,6 @@ class Explanations(MapRecord):
         >>> found[["r2", "p"]].round(3).tolist()
         [0.324, 0.001]
         """
-        from mdswidget.analysis import separation
-
         kind, values, _ = grouping(self.problem, column)
         if kind == "numeric":
             found = separation.of_slope(self.problem.distances, values)

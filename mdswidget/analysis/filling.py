@@ -61,7 +61,7 @@ class Filler:
     typical: ColumnDistances
 
     @classmethod
-    def of(cls, sample: Sequence[Feature], count: int) -> "Filler":
+    def of(cls, sample: Sequence[Feature], count: int) -> Filler:
         """From neighbourhoods of `count` rows in a sample that has some cell of every column."""
         heaviest = max(feature.weight for feature in sample)
         sample = [feature._replace(weight=feature.weight / heaviest) for feature in sample]
@@ -73,7 +73,7 @@ class Filler:
     @classmethod
     def _from_neighbors(
         cls, sample: Sequence[Feature], measured: Sequence[Feature], count: int
-    ) -> "Filler":
+    ) -> Filler:
         rows, real = np.arange(len(sample[0].values)), ColumnDistances(measured, METRICS["mixed"])
         members = exact_neighbors(real, rows, rows, count).rows
         cells = [_usual(feature, members) for feature in sample]

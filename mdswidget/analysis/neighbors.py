@@ -3,6 +3,7 @@
 from weakref import WeakKeyDictionary
 
 import numpy as np
+lazy from scipy.spatial import KDTree
 
 from mdswidget._util.arrays import Floats, Points, Rows, as_xy
 from mdswidget.measure.distances import Distances
@@ -39,8 +40,6 @@ def kept_neighbors(distances: Distances, points: Points, count: int) -> tuple[Ro
 
     A row as near as the last of the true nearest counts as one of them.
     """
-    from scipy.spatial import KDTree
-
     size, count = distances.size, min(count, distances.size - 1)
     rows = np.arange(size)
     if size > ALL_ROWS:

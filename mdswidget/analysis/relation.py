@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
+lazy from scipy.special import chdtrc, entr, gammaln
 
 from mdswidget._util.arrays import Floats, Mask, Rows
 from mdswidget._util.cached import once_each
@@ -103,7 +104,11 @@ def relation_in(problem: Problem) -> Relation | None:
         a, b = columns[first], columns[second]
         # Labels are binned in one way only, so two such columns need no more than one test.
         grids = a.grids[: 1 if a.nominal and b.nominal else None]
-        tests = [*map(_test_bins, grids, b.grids), *_test_order(a, b), *_test_labels(a, b)]
+        tests = [
+            *map(_test_bins, grids, b.grids, strict=False),
+            *_test_order(a, b),
+            *_test_labels(a, b),
+        ]
         # Every pair and test that could have been picked counts as a try.
         tries = 2 * max(len(tests), len(a.grids)) * testable
         least = min(least, min(tests)[0] * tries)
@@ -162,8 +167,6 @@ def _likeliest_pairs(waves: Floats, known: Mask) -> tuple[list[tuple[int, int]],
 
 def _test_bins(first: Rows, second: Rows) -> tuple[float, float]:
     """The p-value and the strength of two binned columns, on the rows where both are known."""
-    from scipy.special import chdtrc, gammaln
-
     height, width = int(first.max()) + 1, int(second.max()) + 1
     counts = np.bincount(first * width + second, minlength=height * width)
     counts = counts.reshape(height, width)[1:, 1:]
@@ -182,8 +185,6 @@ def _test_bins(first: Rows, second: Rows) -> tuple[float, float]:
 
 def _strength(information: float, down: Rows, across: Rows) -> float:
     """From the information in all rows, against the most that columns with these counts hold."""
-    from scipy.special import entr
-
     rows = down.sum()
     most = math.prod(-math.expm1(-2 * entr(counts / rows).sum()) for counts in (down, across))
     return math.sqrt(-math.expm1(-2 * max(information, 0) / rows) / most**0.5) if most else 0
@@ -207,8 +208,6 @@ def _test_labels(a: _Coded, b: _Coded) -> Iterator[tuple[float, float]]:
     The rows of a label are taken to draw from an urn that favours what they drew before. Shuffled
     rows are x times likelier under that model than under shuffling at most once in x times.
     """
-    from scipy.special import gammaln
-
     codes = [column.codes if column.nominal else column.grids[2] for column in (a, b)]
     if max(codes[0].max(), codes[1].max()) > _MANY_LABELS:
         told, telling = (c[a.known & b.known].astype(np.int32) for c in sorted(codes, key=np.max))

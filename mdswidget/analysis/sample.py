@@ -28,10 +28,10 @@ class Sample(NamedTuple):
     features: list[Feature]
     rows: Rows
 
-    def thinned(self, count: int) -> "Sample":
+    def thinned(self, count: int) -> Sample:
         return self._only(evenly(len(self.rows), count))
 
-    def without_copies(self) -> "Sample":
+    def without_copies(self) -> Sample:
         """A row counts once if chance cannot explain its copies, which are no new evidence."""
         cells = np.fmax([feature.values for feature in self.features], -1)
         is_first = np.r_[True, (cells[:, 1:] != cells[:, :-1]).any(axis=0)]
@@ -52,7 +52,7 @@ class Sample(NamedTuple):
         explained = (copies < 2 * expected) | (alike > 0.1)
         return self._only(np.flatnonzero(is_first | np.repeat(explained, copies)))
 
-    def _only(self, kept: Rows) -> "Sample":
+    def _only(self, kept: Rows) -> Sample:
         features = [feature._replace(values=feature.values[kept]) for feature in self.features]
         return Sample(self.names, features, self.rows[kept])
 

@@ -7,6 +7,9 @@ import pandas as pd
 
 from mdswidget.run.record import MapRecord
 from mdswidget.run.rows import by_some_rows
+lazy from mdswidget.analysis import verdict
+lazy from mdswidget.analysis.segments import segments_of
+lazy from mdswidget.analysis.segments.profile import groups_in, profile_of
 
 
 class Segmenting(MapRecord):
@@ -32,8 +35,6 @@ class Segmenting(MapRecord):
         >>> segments[152]
         'Gentoo · female · low bill_depth_mm'
         """
-        from mdswidget.analysis.segments import segments_of
-
         found = segments_of(self.problem, k).required()
         named = pd.Categorical.from_codes(found.codes.copy(), pd.Index(found.names))
         return pd.Series(named, index=self.problem.frame.index, name="segment")
@@ -60,8 +61,6 @@ class Segmenting(MapRecord):
         >>> result.profile("species")["body_mass_g"].to_dict()
         {'Adelie': 3700.0, 'Chinstrap': 3700.0, 'Gentoo': 5000.0}
         """
-        from mdswidget.analysis.segments.profile import groups_in, profile_of
-
         problem = self.problem
         if groups is None:
             groups = self.segments()
@@ -93,7 +92,4 @@ class Segmenting(MapRecord):
         >>> mw.embed(mw.datasets.load("penguins"), label="species").headline()
         '10 clear segments, set apart mainly by island and sex.'
         """
-        from mdswidget.analysis import verdict
-        from mdswidget.analysis.segments import segments_of
-
         return verdict.headline(segments_of(self.problem))

@@ -124,8 +124,7 @@ def _by_size(known: np.ndarray, view: View) -> tuple[np.ndarray, list[str]]:
         stops = np.interp(np.linspace(0, 1, _RAMP_STEPS), np.sort(along), np.sort(known))
     else:
         stops = even_stops(low, high, _RAMP_STEPS) * 2
-        with np.errstate(over="ignore"):  # NumPy 1 reports a false one when a range is tiny.
-            codes = np.rint((known / 2 - low) / (high - low) * (_RAMP_STEPS - 1))
+        codes = np.rint((known / 2 - low) / (high - low) * (_RAMP_STEPS - 1))
     if view.kind == "ordinal":
         return codes, [view.levels[round(stop)] for stop in stops]
     if view.is_date:

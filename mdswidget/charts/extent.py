@@ -18,7 +18,7 @@ class Extent(NamedTuple):
     side: float
 
     @classmethod
-    def of(cls, points: Points, margin: float = _MARGIN) -> "Extent":
+    def of(cls, points: Points, margin: float = _MARGIN) -> Extent:
         x, y = points.real, points.imag
         side = float(max(np.ptp(x), np.ptp(y))) * (1 + margin) or max(float(abs(points[0])), 1.0)
         return cls(float(x.min() + x.max() - side) / 2, float(y.min() + y.max() - side) / 2, side)
@@ -45,7 +45,7 @@ class Viewport(NamedTuple):
     size: Size
 
     @classmethod
-    def of(cls, points: Points, size: Size, margin: float = _MARGIN) -> "Viewport":
+    def of(cls, points: Points, size: Size, margin: float = _MARGIN) -> Viewport:
         left, bottom, side = Extent.of(points, margin)
         across, up = float(np.ptp(points.real)), float(np.ptp(points.imag))
         span = complex(across, up) + (side - max(across, up)) * (1 + 1j)
@@ -68,7 +68,7 @@ class Viewport(NamedTuple):
         side = self.per_pixel * self.size.width
         return Extent(self.middle.real - side / 2, self.middle.imag - side / 2, side)
 
-    def holding(self, pixels: Points) -> "Viewport":
+    def holding(self, pixels: Points) -> Viewport:
         """The same at this size, but showing these pixels of it at any other size too."""
         reach = 2 * np.abs(as_xy(pixels - complex(*self.size) / 2)).max(axis=0, initial=0)
         span = np.maximum(reach * self.per_pixel, (self.span.real, self.span.imag))

@@ -23,7 +23,7 @@ class Groups:
     names: list[str]
 
     @classmethod
-    def of(cls, view: View, keyword: str) -> "Groups":
+    def of(cls, view: View, keyword: str) -> Groups:
         """A group for each value that occurs."""
         known = ~np.isnan(view.values)
         values = np.sort(pd.unique(view.values[known]))

@@ -5,14 +5,12 @@ They hand the chart to the Vega that JupyterLab and VS Code carry, with a PNG fo
 
 import sys
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import altair as alt
 from altair.vegalite.v6.display import png_renderer
 
 from mdswidget._util.hosts import Host, current_host
-
-AnyChart = TypeVar("AnyChart")
 
 # JupyterLab 4 knows no later type, and these charts use nothing that is new in Vega-Lite 6.
 _VEGA_LITE = "application/vnd.vegalite.v5+json"
@@ -73,7 +71,7 @@ def _joined(chart: Any) -> Any:
     return offline(chart.resolve_scale(**apart))
 
 
-def offline(chart: AnyChart) -> AnyChart:
+def offline[AnyChart](chart: AnyChart) -> AnyChart:
     """Make a new chart display offline. Its copies, as from `properties`, do too."""
     object.__setattr__(chart, "__class__", _CLASSES.get(type(chart), type(chart)))
     return chart

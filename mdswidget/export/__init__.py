@@ -2,15 +2,18 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mdswidget._util.suggest import unknown
 from mdswidget.charts.options import FigureOptions, require_known
 from mdswidget.export.writing import write_whole
 from mdswidget.run.record import MapRecord
-
-if TYPE_CHECKING:
-    from mdswidget.charts.figure import Figure
+lazy from mdswidget.charts.colours import GIVEN, SEGMENTS
+lazy from mdswidget.charts.figure import Figure, checked_figure
+lazy from mdswidget.export.page import as_html
+lazy from mdswidget.export.picture import as_picture
+lazy from mdswidget.export.scene import Scene
+lazy from mdswidget.export.spreadsheet import as_csv
 
 _SHOWN = ("color", "names", "title", "segments", "arrows", "outlines")
 _PICTURE = (*_SHOWN, "width", "height")
@@ -53,24 +56,14 @@ def save(
     """Write a page, a picture or a CSV file, whose keywords `file_type` has let pass."""
     suffix = file_type(path)
     if suffix == ".csv":
-        from mdswidget.export.spreadsheet import as_csv
-
         return write_whole(path, as_csv(result))
-    from mdswidget.charts.figure import checked_figure
-
     figure = checked_figure(result, color, names, columns, options)
     if suffix == ".html":
         return write_whole(path, _page(result, figure))
-    from mdswidget.export.picture import as_picture
-
     return write_whole(path, as_picture(result, figure, suffix))
 
 
-def _page(result: MapRecord, figure: "Figure") -> bytes:
-    from mdswidget.charts.colours import GIVEN, SEGMENTS
-    from mdswidget.export.page import as_html
-    from mdswidget.export.scene import Scene
-
+def _page(result: MapRecord, figure: Figure) -> bytes:
     scene = Scene(result.problem, figure.names, given=figure.colouring)
     view = scene.first_view(None)
     # The figure's segments may be so many, or the user's own.

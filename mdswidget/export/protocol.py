@@ -5,20 +5,18 @@ otherwise, uint32 for positions of rows, and one bit a row for a set of rows.
 """
 
 from collections.abc import Callable
-from typing import Any, Literal, NotRequired, TypeAlias, TypedDict, TypeVar
+from typing import Any, Literal, NotRequired, TypedDict
 
 # A column's position, a colouring that is no column, or none.
-Key: TypeAlias = int | str | None
+type Key = int | str | None
 # Cells that read so are numbers to the search.
 NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?"
-
-Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 
 class Handlers(dict[str, Callable[..., object]]):
     """What the browser may call, by name. Each signature gives the type of its message."""
 
-    def add(self, handler: Handler) -> Handler:
+    def add[Handler: Callable[..., Any]](self, handler: Handler) -> Handler:
         self[handler.__name__] = handler
         return handler
 
@@ -48,7 +46,7 @@ class Load(TypedDict):
     type: Literal["load"]  # The page lacks the bundle.
 
 
-Message: TypeAlias = Presence | Receipt | Request | Load
+type Message = Presence | Receipt | Request | Load
 
 
 class Bundle(TypedDict):

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike
+lazy from scipy.sparse.csgraph import connected_components
 
 from mdswidget._util.arrays import Floats, Mask, Rows
 from mdswidget._util.cached import cached
@@ -99,7 +100,7 @@ class Distances(ABC):
         """A number that equal rows share, and which rows lie apart even from their equals."""
 
     @abstractmethod
-    def twins(self, mapped: "Distances", hints: Rows) -> Rows:
+    def twins(self, mapped: Distances, hints: Rows) -> Rows:
         """For each of these new rows, a mapped row that is the very same, or -1.
 
         Of several, it is the one in `hints` if that is among them, and else the first.
@@ -215,7 +216,7 @@ class ColumnDistances(Distances):
         in_units = [f._replace(weight=w) for f, w in zip(features, weights, strict=True)]
         return Cells(in_units, self.metric, byte_codes(features))
 
-    def of_new(self, rows: Sequence[Floats]) -> "ColumnDistances":
+    def of_new(self, rows: Sequence[Floats]) -> ColumnDistances:
         cells = replace(self._cells, new=[rows[index] for index in self._counting])
         new = replace(self, new_rows=rows)
         vars(new).update(_heaviest=self._heaviest, _cells=cells)  # Each took a full scan.
@@ -267,7 +268,7 @@ class MatrixDistances(Distances):
     features = ()
 
     @classmethod
-    def of(cls, matrix: Floats) -> "MatrixDistances":
+    def of(cls, matrix: Floats) -> MatrixDistances:
         return cls(matrix, float(np.fmax.reduce(matrix, axis=None)))
 
     @cached
@@ -287,11 +288,9 @@ class MatrixDistances(Distances):
         """The known pairs, or enough of them to hold the map together."""
         return links_of(self.matrix, self.unit)
 
-    def in_one_piece(self, names: pd.Index) -> "MatrixDistances":
+    def in_one_piece(self, names: pd.Index) -> MatrixDistances:
         """These distances, or an error if no chain of known pairs joins two of the rows."""
         if self.unknown_pairs:
-            from scipy.sparse.csgraph import connected_components
-
             count, pieces = connected_components(self.links.graph(self.size), directed=False)
             if count > 1:
                 largest = np.argsort(-np.bincount(pieces), kind="stable")[:5]
@@ -316,7 +315,7 @@ class MatrixDistances(Distances):
     def unit(self) -> float:
         return self.largest or 1.0
 
-    def of_new(self, rows: Floats) -> "MatrixDistances":
+    def of_new(self, rows: Floats) -> MatrixDistances:
         return replace(self, matrix=rows, of_fitted_rows=False)
 
     def towards(

@@ -31,7 +31,7 @@ class RowFunction:
     known: list[tuple[Floats, MatrixDistances]] = field(default_factory=list)
 
     @classmethod
-    def of(cls, function: Any) -> "RowFunction":
+    def of(cls, function: Any) -> RowFunction:
         if isinstance(function, RowFunction):
             return function
         return cls(str(getattr(function, "__name__", type(function).__name__)), function)
@@ -155,5 +155,5 @@ def _as_number(given: Any) -> float:
     try:
         is_number = not (isinstance(given, str | bytes) or np.ndim(given) or np.iscomplexobj(given))
         return float(given) if is_number else math.nan
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return math.nan

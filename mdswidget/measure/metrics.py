@@ -48,7 +48,7 @@ class Expectation(NamedTuple):
     shares: Floats  # Of each label, and then 0 for an unseen one
 
     @classmethod
-    def of(cls, feature: Feature) -> "Expectation":
+    def of(cls, feature: Feature) -> Expectation:
         known = feature.known
         if feature.nominal:
             shares = np.append(np.bincount(known.astype(np.intp)) / len(known), 0)

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import DTypeLike
+lazy from scipy.spatial.distance import cdist
 
 from mdswidget._util.arrays import Floats, Rows
 from mdswidget._util.cached import cached
@@ -93,8 +94,6 @@ class BySciPy(Tabulated):
         return np.asarray(weights / weights.max()) if self.relative else weights
 
     def _by_scipy(self, rows: Floats, anchors: Floats, weights: Floats) -> Floats:
-        from scipy.spatial.distance import cdist
-
         weighted = {"w": weights} if (weights != 1).any() else {}
         return np.asarray(cdist(rows, anchors, self.scipy_name, **weighted))
 

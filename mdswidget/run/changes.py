@@ -54,7 +54,7 @@ class Setup(NamedTuple):
     def method(self) -> str:
         return running(self.options.method, self.problem.distances, self.options.objective)
 
-    def changed(self, change: Mapping[str, Any] | None) -> "Setup":
+    def changed(self, change: Mapping[str, Any] | None) -> Setup:
         """Raises if the change cannot be made."""
         if not change:
             return self
@@ -64,7 +64,7 @@ class Setup(NamedTuple):
         reread = options.differences(self.options).keys() & READING
         return Setup(options, self.problem.reread(options) if reread else self.problem).checked()
 
-    def checked(self) -> "Setup":
+    def checked(self) -> Setup:
         """With `init` matched to the rows. Raises now what the run would raise at its start."""
         options, problem = self
         if options.init is not None:

@@ -25,7 +25,7 @@ class EarlierMap:
     cells: pd.DataFrame | None = None
 
     @classmethod
-    def of(cls, given: Any) -> "EarlierMap":
+    def of(cls, given: Any) -> EarlierMap:
         if isinstance(given, EarlierMap):
             return given
         frame = given if isinstance(given, pd.DataFrame) else getattr(given, "coords", None)
@@ -49,7 +49,7 @@ class EarlierMap:
         cells = frame if given is frame or not hasattr(given, "problem") else given.problem.frame
         return cls(frame.index, as_points(xy), cells)
 
-    def matched(self, table: Table) -> "EarlierMap":
+    def matched(self, table: Table) -> EarlierMap:
         """With the table's own labels, if ids show that rows were numbered afresh, as in a file."""
         if self.cells is None:
             return self
@@ -84,7 +84,7 @@ class EarlierMap:
             )
         return places
 
-    def among(self, index: pd.Index, rows: Rows) -> "EarlierMap | None":
+    def among(self, index: pd.Index, rows: Rows) -> EarlierMap | None:
         """The places of some of a table's rows, if any has one."""
         places = self.places(index)[rows]
         if np.isnan(places).all():

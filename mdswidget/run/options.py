@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from numbers import Integral, Real
-from typing import Any, Literal, TypedDict, TypeVar, get_args
+from typing import Any, Literal, TypedDict, get_args
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,6 @@ from mdswidget.search.state import Settings
 from mdswidget.table.frames import in_pandas
 
 Changes = Sequence[tuple[int, Mapping[str, Any]]]
-Function = TypeVar("Function", bound=Callable[..., Any])
 MetricName = Literal[
     "mixed",
     "heom",
@@ -143,7 +142,7 @@ class Options:
     supervision: float = 0.5
     seed: int = 0
 
-    def changed(self, given: Mapping[str, Any], others: Iterable[str] = ()) -> "Options":
+    def changed(self, given: Mapping[str, Any], others: Iterable[str] = ()) -> Options:
         """These options with some replaced. `others` are further keywords that the caller takes."""
         for name in given:
             if name not in DEFAULTS:
@@ -244,7 +243,7 @@ class Options:
             return []
         return self.label if isinstance(self.label, list) else [self.label]
 
-    def differences(self, before: "Options") -> dict[str, Any]:
+    def differences(self, before: Options) -> dict[str, Any]:
         """The options that are not what they were."""
         now, then = vars(self), vars(before)
         return {name: now[name] for name in DEFAULTS if not _same(now[name], then[name])}
@@ -253,7 +252,9 @@ class Options:
 DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Options)}
 
 
-def spells_out_options(function: Function, defaults: Mapping[str, Any] = DEFAULTS) -> Function:
+def spells_out_options[Function: Callable[..., Any]](
+    function: Function, defaults: Mapping[str, Any] = DEFAULTS
+) -> Function:
     """List the keywords of `**options: Unpack[...]` in the signature, where Jupyter looks."""
     signature = inspect.signature(function)
     *named, rest = signature.parameters.values()

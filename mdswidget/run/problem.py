@@ -62,12 +62,12 @@ class Problem:
             raise ValueError(f"{purpose} needs a table's columns, and these distances were given.")
         return self.distances
 
-    def reread(self, options: Options) -> "Problem":
+    def reread(self, options: Options) -> Problem:
         """The same rows under other options for reading them."""
         table = self.table.reread(**_reading(options, self.size))
         return _measured_at_once(table, options)
 
-    def subset(self, rows: Rows, options: Options) -> tuple[Options, "Problem"]:
+    def subset(self, rows: Rows, options: Options) -> tuple[Options, Problem]:
         """Some of the rows, with their columns read as here, and the options that do that."""
         table, kinds = self.table.reread(**_reading(options, len(rows))).of_rows(rows)
         if kinds:
@@ -81,7 +81,9 @@ class Problem:
         if isinstance(fitted, ColumnDistances):
             distances = fitted.of_new(self.table.encode(new))
             return _index_of(new, distances.size), distances
-        columns = list(map(Column.amounts, self.table.used, self.table.used_cells(new)))
+        columns = list(
+            map(Column.amounts, self.table.used, self.table.used_cells(new), strict=True)
+        )
         index = _index_of(new, len(columns[0]))
         return index, fitted.of_new(replace(fitted.amounts, stored=columns, index=index))
 

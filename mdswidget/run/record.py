@@ -20,7 +20,7 @@ class Recipe(NamedTuple):
     # The calls that were made on the result afterwards, as code.
     calls: tuple[str, ...] = ()
 
-    def then(self, call: str) -> "Recipe":
+    def then(self, call: str) -> Recipe:
         return self._replace(calls=(*self.calls, call))
 
 

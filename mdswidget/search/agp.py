@@ -215,7 +215,7 @@ class Agp(State):
     @classmethod
     def start(
         cls, mapped: MappedRows, settings: Settings, number: int, begun: Points | None
-    ) -> "Agp":
+    ) -> Agp:
         """Generation 0, or a population of copies of a map that was `begun` otherwise."""
         if begun is not None:
             one = mapped.scored(begun[None].copy(), settings)
@@ -225,7 +225,7 @@ class Agp(State):
         population, axes = first_population(mapped, settings, generator)
         return cls(mapped, population, population.maps[0], settings.refine, "project", axes=axes)
 
-    def advance(self, settings: Settings, number: int) -> "Agp":
+    def advance(self, settings: Settings, number: int) -> Agp:
         children = settings.population - min(settings.elite, len(self.population.maps))
         draws = settings.random(Stream.BREEDING, number).random((children, DRAWS))
         offspring = Offspring(

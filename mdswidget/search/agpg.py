@@ -152,7 +152,7 @@ class Agpg(State):
     @classmethod
     def start(
         cls, distances: Distances, settings: Settings, number: int, begun: Points | None
-    ) -> "Agpg":
+    ) -> Agpg:
         generator, rows = settings.random(Stream.GROUPS, number), np.arange(distances.size)
         groups = make_groups(distances, rows, settings, generator)
         plain = projections(distances, rows, 1, generator)[0][0] if begun is None else begun
@@ -162,7 +162,7 @@ class Agpg(State):
     def _batch(self) -> int:
         return max(2, -(-len(self.groups) // _MOST_BATCHES))
 
-    def advance(self, settings: Settings, number: int) -> "Agpg":
+    def advance(self, settings: Settings, number: int) -> Agpg:
         generator = settings.random(Stream.GROUPS, number)
         if not self.targets:
             targets = map_triangles(self.distances, self.groups, settings, generator)

@@ -19,7 +19,7 @@ class Population(NamedTuple):
     sums: Floats  # [individual, row]: the row's distances to all the others, added up
     fitness: Floats
 
-    def taken(self, order: Rows) -> "Population":
+    def taken(self, order: Rows) -> Population:
         """Copies of some individuals. Places past the end start again from the first."""
         return Population._make(part.take(order, axis=0, mode="wrap") for part in self)
 

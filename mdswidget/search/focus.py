@@ -116,7 +116,7 @@ class Focusing(State):
     phase = "focus"
     rescaled = True
 
-    def advance(self, settings: Settings, number: int) -> "Focusing":
+    def advance(self, settings: Settings, number: int) -> Focusing:
         start, (rows, of_row) = self.start, self.start.distinct
         if len(rows) < 4 or not start.home.std():
             return replace(self, age=self.age + 1)

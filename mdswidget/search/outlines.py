@@ -5,6 +5,7 @@ that are already whole, of two kinds, since each fails where the other does well
 """
 
 import numpy as np
+lazy from scipy.sparse.csgraph import dijkstra
 
 from mdswidget._util.arrays import Floats, Points, Rows, as_points
 from mdswidget._util.threads import spread
@@ -58,8 +59,6 @@ def _fitted_together(links: Links, points: Points, parts: Rows) -> Points:
 
 def _by_paths(links: Links, size: int, generator: np.random.Generator) -> Points:
     """Pivot MDS (Brandes and Pich, 2006) of the shortest paths along the links."""
-    from scipy.sparse.csgraph import dijkstra
-
     graph = links.graph(size)
     pivots = generator.choice(size, min(size, _PIVOTS), replace=False)
     paths: Floats = np.array([dijkstra(graph, directed=False, indices=pivot) for pivot in pivots])

@@ -91,7 +91,7 @@ class State(ABC):
         """The number of generations still to come."""
 
     @abstractmethod
-    def advance(self, settings: Settings, number: int) -> "State":
+    def advance(self, settings: Settings, number: int) -> State:
         """The next generation, whose `number` keys its random streams."""
 
     @property

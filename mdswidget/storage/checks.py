@@ -3,7 +3,7 @@
 from dataclasses import fields
 from functools import cache
 from types import UnionType
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 import numpy as np
 
@@ -16,8 +16,6 @@ from mdswidget.table.scales import RankScale
 from mdswidget.table.settings import Positions, settings_by_position
 from mdswidget.table.text.numerals import NumberNotation
 
-Record = TypeVar("Record")
-
 _ROUNDING = 1e-3
 _hints: Any = cache(get_type_hints)
 
@@ -27,7 +25,7 @@ def require(condition: object, fault: str) -> None:
         raise ValueError(fault)
 
 
-def typed(record: Record) -> Record:
+def typed[Record](record: Record) -> Record:
     """A dataclass whose fields hold what their annotations say."""
     for field in fields(record):  # type: ignore[arg-type]
         fits = conforms(getattr(record, field.name), _hints(type(record))[field.name])
@@ -36,9 +34,10 @@ def typed(record: Record) -> Record:
 
 
 def conforms(value: Any, hint: Any) -> bool:
-    hint = getattr(hint, "__value__", hint)
+    while hasattr(hint, "__value__"):  # An alias may stand for another.
+        hint = hint.__value__
     origin, inner = get_origin(hint), get_args(hint)
-    if origin in (Union, UnionType):
+    if origin is UnionType:
         return any(conforms(value, option) for option in inner)
     if origin is Literal:
         return isinstance(value, str) and value in inner

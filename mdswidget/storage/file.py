@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+lazy import pyarrow.parquet as pq
 
 from mdswidget._util import limits
 from mdswidget.run.record import MapRecord
@@ -57,8 +58,6 @@ def _allowance(file_size: int) -> int:
 
 
 def _as_parquet(array: Array) -> memoryview:
-    import pyarrow.parquet as pq
-
     sink = pa.BufferOutputStream()
     schema = pa.schema([pa.field("values", pa.from_numpy_dtype(array.dtype), nullable=False)])
     pq.write_table(
@@ -111,8 +110,6 @@ class _Members:
         return content
 
     def array(self, number: int) -> Array:
-        import pyarrow.parquet as pq
-
         name = _PART.format(number)
         data, fault = self._bytes(name), f"{name} is not one plain column of numbers"
         # From a schema in the footer, pyarrow would build whatever extension types it names.

@@ -42,11 +42,7 @@ def _split_texts(array: Any) -> list[Any]:
 def _join_texts(cells: Any, nullable: bool) -> Any:
     in_arrow = not isinstance(cells, np.ndarray)
     storage: Any = "pyarrow" if in_arrow else "python"
-    try:
-        dtype: Any = pd.StringDtype(storage) if nullable else pd.StringDtype(storage, np.nan)
-    except TypeError:  # Before pandas 2.3, such texts were objects.
-        cells = cells.to_numpy(zero_copy_only=False) if in_arrow else cells
-        return np.where(pd.isna(cells), np.nan, cells)
+    dtype: Any = pd.StringDtype(storage, pd.NA if nullable else np.nan)
     return dtype.__from_arrow__(cells) if in_arrow else pd.array(cells, dtype)
 
 

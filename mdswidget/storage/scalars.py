@@ -21,7 +21,7 @@ def _split_zone(zone: Any) -> list[Any]:
     path = getattr(zone, "_filename", "").rpartition("zoneinfo/")[2]
     if name := getattr(zone, "key", None) or getattr(zone, "zone", None) or path:
         with suppress(ValueError, LookupError):
-            return [ZoneInfo(name).key, isinstance(zone, ZoneInfo)]
+            return [ZoneInfo(name).key]
     if (offset := zone.utcoffset(None)) is None:
         raise NotPlainError
     named = type(zone) is dt.timezone and str(zone) != str(dt.timezone(offset))
@@ -29,11 +29,7 @@ def _split_zone(zone: Any) -> list[Any]:
 
 
 def _join_zone(*parts: Any) -> dt.tzinfo:
-    if not isinstance(parts[0], str):
-        return dt.timezone(*parts)
-    zone, was_zoneinfo = ZoneInfo(parts[0]), parts[1]
-    # pandas 2 takes a name for a zone of pytz, which equals no other.
-    return zone if was_zoneinfo else pd.DatetimeTZDtype(tz=zone.key).tz
+    return ZoneInfo(parts[0]) if isinstance(parts[0], str) else dt.timezone(*parts)
 
 
 def _join_datetime(text: str, zone: dt.tzinfo | None) -> dt.datetime:

@@ -35,10 +35,10 @@ class Numbers:
     def natural(self) -> Floats:
         return self.values if self.residue is None else self.values + self.residue
 
-    def without(self, gaps: Mask) -> "Numbers":
+    def without(self, gaps: Mask) -> Numbers:
         return replace(self, values=np.where(gaps, np.nan, self.values))
 
-    def spread(self, codes: Rows) -> "Numbers":
+    def spread(self, codes: Rows) -> Numbers:
         residue = None if self.residue is None else spread(self.residue, codes)
         return Numbers(spread(self.values, codes), self.unit, residue)
 
@@ -54,10 +54,10 @@ class Texts:
     def counts(self) -> NDArray[np.intp]:
         return np.bincount(self.codes.astype(np.intp) + 1, minlength=len(self.distinct) + 1)[1:]
 
-    def in_use(self) -> "Texts":
+    def in_use(self) -> Texts:
         return self.only(self.counts() > 0)
 
-    def only(self, keep: Sequence[bool] | Mask) -> "Texts":
+    def only(self, keep: Sequence[bool] | Mask) -> Texts:
         """The other texts become missing."""
         kept = np.flatnonzero(keep)
         if len(kept) == len(self.distinct):

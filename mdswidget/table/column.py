@@ -73,7 +73,7 @@ class Column:
     _setting: Setting = field(repr=False)
 
     @staticmethod
-    def read(source: Source, setting: Setting, series: pd.Series) -> "Column":
+    def read(source: Source, setting: Setting, series: pd.Series) -> Column:
         if setting.is_label:
             reading = set_aside("A label: shown, but kept out of the distances.")
             if setting.levels is not None or setting.kind in SCALES:
@@ -104,13 +104,13 @@ class Column:
         """As they were given."""
         return self._source.series()
 
-    def under(self, setting: Setting) -> "Column":
+    def under(self, setting: Setting) -> Column:
         """This column under another setting, or itself if nothing changes."""
         if setting == self._setting:
             return self
         return Column.read(self._source, setting, self.cells())
 
-    def of_rows(self, frame: pd.DataFrame, rows: Rows) -> tuple["Column", object]:
+    def of_rows(self, frame: pd.DataFrame, rows: Rows) -> tuple[Column, object]:
         """The column of a `frame` of some of its rows, and the kind that keeps it read alike.
 
         The kind is None if none is needed. A few rows could pass for numbers, or lose their order.
@@ -124,7 +124,7 @@ class Column:
                     return found[-1]
         return found[0]
 
-    def _is_read_as(self, part: "Column", rows: Rows) -> bool:
+    def _is_read_as(self, part: Column, rows: Rows) -> bool:
         if self.kind != "ignore" and np.isnan(self.values[rows]).all():
             return True
         if part.kind == self.kind == "numeric" and self.cells().dtype.kind == "O":
@@ -146,12 +146,12 @@ class Column:
         """The values that the user has said mean missing."""
         return self._setting.missing
 
-    def as_if_measured(self) -> "Column":
+    def as_if_measured(self) -> Column:
         """This column if the user had not set it aside. An identifier is still ignored."""
         return self._taken_back if self.kind == "ignore" else self
 
     @cached
-    def _taken_back(self) -> "Column":
+    def _taken_back(self) -> Column:
         kind = None if self._setting.kind == "ignore" else self._setting.kind
         setting = replace(self._setting.unrestricted(), is_label=False, kind=kind)
         try:

@@ -11,15 +11,13 @@ from numpy.typing import NDArray
 from mdswidget._util.threads import spread
 from mdswidget.table.files import read_table
 
-# From pandas 3 a shallow copy is safe: whoever writes to shared data gets a copy first.
-_COPIES_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
 _BAND_CELLS = 131_072
 
 
 def as_frame(table: object) -> pd.DataFrame:
     """A DataFrame that later changes to `table` do not reach."""
     if isinstance(table, pd.DataFrame):
-        return table.copy(deep=not _COPIES_ON_WRITE)
+        return table.copy(deep=False)  # Whoever writes to shared data gets a copy first.
     if isinstance(table, str | os.PathLike):
         return read_table(table, keep_doubts=True)
     if isinstance(table, np.ndarray):

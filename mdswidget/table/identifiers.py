@@ -4,7 +4,8 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from mdswidget.table.cells import Floats, Texts, sample_of
+from mdswidget._util.arrays import Floats
+from mdswidget.table.cells import Texts, sample_of
 from mdswidget.table.names import Meaning, meaning_of
 from mdswidget.table.text.spellings import merge_spellings
 

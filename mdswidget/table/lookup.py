@@ -18,7 +18,7 @@ class Lookup:
     ignore_case: bool = True
 
     @staticmethod
-    def of(cells: Iterable[object]) -> "Lookup":
+    def of(cells: Iterable[object]) -> Lookup:
         return Lookup(tuple(str(text_of(cell)) for cell in cells))
 
     def code(self, text: str) -> int:

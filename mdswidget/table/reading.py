@@ -28,7 +28,7 @@ class Reading:
     # Counted on the way for a column of names, which would be slow to read again.
     missing: int | None = None
 
-    def noting(self, note: str, *remedies: Remedy) -> "Reading":
+    def noting(self, note: str, *remedies: Remedy) -> Reading:
         if not note:
             return self
         return replace(self, notes=(*self.notes, note), remedies=self.remedies + remedies)

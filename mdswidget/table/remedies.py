@@ -29,7 +29,7 @@ def _name_as_code(column: Hashable) -> str:
     """A name with no literal, such as an enum's member or a date, is taken from the table."""
     try:
         ast.literal_eval(repr(column))
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         return f"{{repr(name): name for name in table.columns}}[{repr(column)!r}]"
     return repr(column)
 

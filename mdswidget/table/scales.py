@@ -27,7 +27,7 @@ class LinearScale:
     start: float = 0.0  # the lowest row's distance from `origin`, which the residue makes
 
     @staticmethod
-    def fit(numbers: Numbers, low: float, high: float) -> "LinearScale":
+    def fit(numbers: Numbers, low: float, high: float) -> LinearScale:
         shrink = 0.5 if isinf(high - low) else 1.0
         scale = LinearScale(low * shrink, high * shrink - low * shrink, shrink)
         if numbers.residue is None:
@@ -58,7 +58,7 @@ class LogScale:
     linear: LinearScale
 
     @staticmethod
-    def fit(numbers: Numbers) -> "LogScale":
+    def fit(numbers: Numbers) -> LogScale:
         low, _ = extremes(numbers.natural())
         logs = _logarithms(numbers, low)
         return LogScale(low, LinearScale.fit(logs, *extremes(logs.values)))
@@ -88,7 +88,7 @@ class RankScale:
     ranks: Floats
 
     @staticmethod
-    def fit(numbers: Numbers, linear: LinearScale) -> "RankScale":
+    def fit(numbers: Numbers, linear: LinearScale) -> RankScale:
         # Offsets tell large integers apart, but next to a far outlier they blur small values.
         by_offset = numbers.residue is not None
         keys = linear.offsets(numbers) if by_offset else numbers.values

@@ -25,11 +25,11 @@ class Setting:
     listed: bool | None = None  # Whether `columns` names it, where that is given
     amounts: bool = False  # Whether the metric takes only numbers, as they are
 
-    def unrestricted(self) -> "Setting":
+    def unrestricted(self) -> Setting:
         """The setting without what keeps the column out for the sake of the metric or the list."""
         return replace(self, listed=self.listed or None, amounts=False)
 
-    def of_kind(self, name: Hashable, kind: object) -> "Setting":
+    def of_kind(self, name: Hashable, kind: object) -> Setting:
         unsaid = replace(self, kind=None, notation=None, levels=None)
         return replace(unsaid, **_checked_kind(name, kind))
 
@@ -60,7 +60,7 @@ class Positions:
     def __getitem__(self, name: Hashable) -> int:
         try:
             return self._positions[_comparable(name)]
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             raise ValueError(unknown("column", name, self.names)) from None
 
 

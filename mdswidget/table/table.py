@@ -41,13 +41,13 @@ class Table:
         missing: Mapping[Any, Any] | None = None,
         only: Sequence[Hashable] | None = None,
         amounts: bool = False,
-    ) -> "Table":
+    ) -> Table:
         """The same frame under new, complete settings. Unchanged columns are not read again."""
         settings = settings_by_position(self._positions, labels, kinds, missing, only, amounts)
-        columns = tuple(map(Column.under, self.columns, settings))
+        columns = tuple(map(Column.under, self.columns, settings, strict=True))
         return Table(self.frame, columns, self._positions)
 
-    def of_rows(self, rows: Rows) -> tuple["Table", dict[Hashable, object]]:
+    def of_rows(self, rows: Rows) -> tuple[Table, dict[Hashable, object]]:
         """Some rows, read as these are but on their own ranges, and the `kinds` that this takes."""
         _require_two(len(rows))
         frame = self.frame.iloc[rows]
@@ -57,7 +57,7 @@ class Table:
 
     def encode(self, rows: object) -> list[Floats]:
         """New rows on this table's encoding: one array for each used column."""
-        return list(map(Column.encode, self.used, self.used_cells(rows)))
+        return list(map(Column.encode, self.used, self.used_cells(rows), strict=True))
 
     def used_cells(self, rows: object) -> list[pd.Series]:
         """The cells that new rows have in each used column."""

@@ -79,7 +79,7 @@ class Answers:
     _speed: float | None
 
     @classmethod
-    def of(cls, session: Session, generation: Generation | None = None) -> "Answers":
+    def of(cls, session: Session, generation: Generation | None = None) -> Answers:
         shown, speed = generation or session.player.shown, session.player.chosen_speed
         steps = session.history.row_changes(session.work)
         return cls(session.table, session.work, session.whole, steps, session.scene, shown, speed)
@@ -156,7 +156,7 @@ class Answers:
         """The share that is kept, of how many neighbours, measured on how many rows."""
         shown = self._generation  # Not its `result`, which every frame would then keep.
         rows, kept = kept_neighbors(shown.problem.distances, shown.snapshot()[0], KEPT)
-        return kept.mean(), min(KEPT, shown.problem.size - 1), len(rows)
+        return float(kept.mean()), min(KEPT, shown.problem.size - 1), len(rows)
 
     @QUESTIONS.add
     def reflected(self) -> tuple[list[tuple[str, float]], int]:

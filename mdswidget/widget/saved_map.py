@@ -45,7 +45,7 @@ class SavedGeneration(Generation):
     first_setup: Setup = field(kw_only=True)
 
     @classmethod
-    def of(cls, saved: Embedding, state: SavedState, timeline: Timeline) -> "SavedGeneration":
+    def of(cls, saved: Embedding, state: SavedState, timeline: Timeline) -> SavedGeneration:
         number = len(saved.curve) - 1
         # The map's own options lack a focus that is still to come.
         options = replace(saved.options, focus=timeline.setup_after(number - 1).options.focus)

@@ -93,7 +93,7 @@ class Timeline:
             self._spacing *= 2
             self._keep([g for g in self._kept if g.number % self._spacing == 0 or g is generation])
 
-    def branched(self, number: int, setup: Setup) -> "Timeline":
+    def branched(self, number: int, setup: Setup) -> Timeline:
         """The run that goes on from a generation under another setup. This one stays, for Undo."""
         branch = copy(self)
         branch._branch(number, setup)

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,11 +19,10 @@ from mdswidget.widget.selecting import select
 from mdswidget.widget.session import Session
 from mdswidget.widget.work import checked_names, checked_positions
 
-Value = TypeVar("Value")
 _reflecting = threading.local()
 
 
-class Reflected(traitlets.TraitType[Value, Value | None]):
+class Reflected[Value](traitlets.TraitType[Value, Value | None]):
     def get(self, widget: Any, cls: object = None) -> Any:
         return widget._reflected.get(self.name)
 

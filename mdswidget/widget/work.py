@@ -33,7 +33,7 @@ class Work:
     segment_count: int | None = None
     kinds_left_out: Mapping[Hashable, object] = field(default_factory=dict)  # To give them back
 
-    def selecting(self, rows: Rows) -> "Work":
+    def selecting(self, rows: Rows) -> Work:
         return replace(self, selected=rows if self.rows is None else rows[np.isin(rows, self.rows)])
 
     def mapped(self, size: int) -> Rows:

@@ -139,17 +139,11 @@ def test_a_pickle_from_a_newer_version_is_refused(penguin_map):
 
 
 def test_partitions_on_a_dask_cluster(penguins, penguin_map):
-    import dask
     import dask.dataframe as dd
     from distributed import Client, LocalCluster
 
     where = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_port": 0}
-    with (
-        # Dask's profiler can deadlock Python 3.11 (CPython's gh-106883).
-        dask.config.set({"distributed.worker.profile.enabled": False}),
-        LocalCluster(n_workers=1, threads_per_worker=2, **where) as cluster,
-        Client(cluster),
-    ):
+    with LocalCluster(n_workers=1, threads_per_worker=2, **where) as cluster, Client(cluster):
         parts = dd.from_pandas(penguins, npartitions=4)
         placed = parts.map_partitions(penguin_map.transform, meta={"x": float, "y": float})
         assert placed.compute().equals(penguin_map.transform(penguins))

@@ -25,7 +25,7 @@ WRITERS = {
     "write.table with tabs": lambda m: m.to_csv(sep="\t", index_label=False),
     "printed": lambda m: m.to_string(na_rep="-"),
     "no header": lambda m: m.to_csv(header=False),
-    "trailing commas": lambda m: m.to_csv(lineterminator=",\r\n"),
+    "trailing commas": lambda m: m.to_csv(lineterminator="\n").replace("\n", ",\r\n"),
     "title and caption": lambda m: f"Ponds, in km\n\n{m.to_csv()}\nTable 2. By road, from 3 maps\n",
 }
 

@@ -10,12 +10,7 @@ import pytest
 
 import mdswidget as mw
 
-# pandas opens the pickles of its earlier versions, but not of later ones.
-FILES = [
-    path
-    for path in sorted(Path(__file__).with_name("pickles-1").iterdir())
-    if path.name < f"pandas-{int(pd.__version__[0]) + 1}"
-]
+FILES = sorted(Path(__file__).with_name("pickles-1").iterdir())
 NAMES = ["labels", "kinds", "changes", "rotation", "agpg", "thesis", "given", "estimator"]
 
 

@@ -54,7 +54,7 @@ def test_the_picture_follows_the_widget_and_goes_when_it_is_closed(outputs, open
     assert "<img" not in outputs[-1].data["text/html"]
     assert {output.transient["display_id"] for output in outputs[1:]} == {widget._id}
     outputs.clear()
-    mw.MDSWidget._ipython_display_(widget)  # ipywidgets 7 takes it from a closed widget.
+    widget._ipython_display_()
     assert [output.data for output in outputs] == [
         {"text/plain": "<MDSWidget of 344 rows> is closed. Its result can still be read."}
     ]

@@ -1,7 +1,6 @@
 """A stand-in for the browser, which speaks to a widget through its real messages."""
 
 import base64
-import gc
 import itertools
 import json
 import sys
@@ -20,10 +19,7 @@ def wait_until(condition, seconds=60):
 
 def widget_threads():
     """A widget's own threads, and those of the shared background that are at work."""
-    # Python 3.11 can deadlock if it collects garbage within this call (CPython's gh-106883).
-    gc.disable()
     frames = sys._current_frames()
-    gc.enable()
 
     def is_idle(thread):
         return thread.ident in frames and frames[thread.ident].f_code.co_name == "_worker"

@@ -46,7 +46,7 @@ class Segments:
     # False if too many distances are unknown to look for groups at all.
     sought: bool = True
 
-    def required(self) -> "Segments":
+    def required(self) -> Segments:
         if not self.sought:
             raise ValueError(
                 "Segments need more of the distances: many pairs of rows know neither each other "

@@ -8,6 +8,7 @@ import heapq
 from collections.abc import Iterator
 
 import numpy as np
+lazy from scipy.cluster.hierarchy import linkage
 
 from mdswidget._util.arrays import Floats, Rows
 from mdswidget._util.threads import check_cancelled
@@ -108,8 +109,6 @@ def _summed_valleys(cloud: Cloud, codes: Rows, least: int) -> float:
 
 def _pieces(points: Floats, least: int) -> Rows:
     """The top of Ward's tree. Stray twigs, and the rows that it was not grown on, get -1."""
-    from scipy.cluster.hierarchy import linkage
-
     rows = evenly(len(points), _TREE_ROWS)
     count, codes = len(rows), np.full(len(points), -1)
     lengths = np.square(points[rows]).sum(axis=1)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+lazy from scipy.special import ndtri
 
 from mdswidget._util.arrays import Floats, Mask, Rows
 from mdswidget.analysis.segments.centres import Cloud
@@ -50,8 +51,6 @@ def _has_valley(numbers: Floats) -> bool:
 
 def _related(cloud: Cloud, owners: Rows, numbers: Mask) -> Mask:
     """Which columns have an axis that correlates with another column's beyond chance."""
-    from scipy.special import ndtri
-
     sizes = np.square(cloud.points).T @ cloud.known
     correlations = np.abs(cloud.points.T @ cloud.points) / np.sqrt(sizes * sizes.T + 1e-300)
     tries = np.bincount(owners)[owners, None] * len(owners)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+lazy from scipy.sparse.csgraph import dijkstra
 
 from mdswidget._util.arrays import Floats, Rows
 from mdswidget.analysis.sample import evenly
@@ -19,7 +20,7 @@ def some_rows(distances: Distances, count: int) -> Rows:
     """A sample where there are no cells to choose it by. The most central rows come first."""
     rows = np.random.default_rng(0).permutation(distances.size)[:count]
     lengths = distances.between(rows, rows[:_MOST_LANDMARKS]) / distances.unit
-    return rows[np.argsort(np.nan_to_num(lengths, nan=1).sum(axis=1), kind="stable")]
+    return np.asarray(rows[np.nan_to_num(lengths, nan=1).sum(axis=1).argsort(kind="stable")])
 
 
 def knows_enough(distances: Distances) -> bool:
@@ -63,8 +64,6 @@ def placer(distances: Distances, rows: Rows) -> Callable[[Rows], Floats]:
 
 def _paths(distances: Distances, landmarks: Rows) -> Floats | None:
     """Where most pairs are unknown, the shortest chains of known ones as [row, landmark]."""
-    from scipy.sparse.csgraph import dijkstra
-
     size = distances.size
     if not isinstance(distances, MatrixDistances) or distances.unknown_pairs < 0.4 * size * size:
         return None

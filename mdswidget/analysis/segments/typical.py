@@ -29,8 +29,7 @@ def typical_rows(problem: Problem, parts: list[Rows]) -> Rows:
         rows = members[evenly(len(members), most)]
         gaps = distances.missing_cells[rows]
         candidates = rows[gaps <= np.median(gaps)]
-        with np.errstate(over="ignore"):  # NumPy 1 reports a false one when the unit is tiny.
-            lengths = distances.between(candidates, rows) / distances.unit
+        lengths = distances.between(candidates, rows) / distances.unit
         lengths = np.nan_to_num(lengths, nan=np.nanmax(lengths))  # An unknown pair counts as far.
         typical[part] = candidates[lengths.sum(axis=1).argmin()]
     return typical

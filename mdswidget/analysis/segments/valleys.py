@@ -47,8 +47,8 @@ def valley(cloud: Cloud, first: Rows, second: Rows, axes: Mask | None = None) ->
 def _by_spread(left: Floats, right: Floats) -> Valley:
     """Counts are slow to show a valley beside a small group. Tight bunches show one sooner."""
     # Rows that are all equally far apart fall on one spot, with no spread and no gap.
-    spread = max((left.var(ddof=1) + right.var(ddof=1)) / 2, 1e-9)
-    spread /= max((right.mean() - left.mean()) / 2, 1e-9) ** 2
+    spread = max(float(left.var(ddof=1) + right.var(ddof=1)) / 2, 1e-9)
+    spread /= max(float(right.mean() - left.mean()) / 2, 1e-9) ** 2
     if spread >= _TIGHT:
         return Valley()
     rows = 2 / (1 / len(left) + 1 / len(right))

@@ -66,7 +66,7 @@ class Columns(NamedTuple):
         floats = len(self.weights) + self.guessed / 2
         return float(1.5 + 0.2 * floats + 0.05 * self.codes.shape[1])
 
-    def among(self, anchors: Rows) -> "Columns":
+    def among(self, anchors: Rows) -> Columns:
         return self._replace(anchors=self.anchors[anchors], anchor_codes=self.anchor_codes[anchors])
 
     def fill(self, first: int, stride: int, width: int, lengths: Floats) -> None:

@@ -28,7 +28,7 @@ class Motion(NamedTuple):
     gains: Floats
 
     @classmethod
-    def at_rest(cls, points: Points) -> "Motion":
+    def at_rest(cls, points: Points) -> Motion:
         return cls(points, np.zeros((2, len(points)), np.float32), np.ones(len(points), np.float32))
 
 

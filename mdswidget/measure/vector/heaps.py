@@ -26,7 +26,7 @@ class Heaps(NamedTuple):
     anchors: Rows
 
     @classmethod
-    def empty(cls, rows: int, count: int) -> "Heaps":
+    def empty(cls, rows: int, count: int) -> Heaps:
         return cls(np.full((rows, count), _NONE), np.full((rows, count), -1, np.int32))
 
     def offer(self, pairs: Pairs, places: Rows, rows: Rows, anchors: Rows) -> None:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy from scipy.sparse import csr_matrix
 
 from mdswidget._util.arrays import Floats, Points, Rows
 from mdswidget._util.jit import hot_loop, inlined
@@ -24,8 +25,6 @@ class Links(NamedTuple):
 
     def graph(self, size: int) -> Any:
         """As SciPy's graph routines take them, to which a length of 0 would be no link."""
-        from scipy.sparse import csr_matrix
-
         return csr_matrix((self.lengths + 1e-12, (self.first, self.second)), (size, size))
 
 

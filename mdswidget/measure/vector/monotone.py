@@ -29,7 +29,7 @@ class Order(NamedTuple):
     long_ties: Rows  # [tie]: its start, its stop and its run
 
     @classmethod
-    def of(cls, first: Rows, second: Rows, tied: Mask) -> "Order":
+    def of(cls, first: Rows, second: Rows, tied: Mask) -> Order:
         edges = np.flatnonzero(~tied).astype(np.int32)
         runs = edges[np.diff((edges + _RUN - 1) // _RUN, append=-1) != 0].astype(np.intp)
         long = np.flatnonzero(np.diff(edges) > _LONG_TIE)

@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from mdswidget._util.arrays import Floats, Points, Rows
 from mdswidget._util.jit import Switch, also_compiled, hot_loop, inlined, switch
-from mdswidget._util.threads import Outcome, check_cancelled, split, spread
+from mdswidget._util.threads import check_cancelled, split, spread
 from mdswidget.measure.vector.columns import Columns
 from mdswidget.measure.vector.lanes import LANES, load
 
@@ -80,7 +80,7 @@ class Pairs(NamedTuple):
             self.columns.fill(first, self.stride, width, lengths)
             yield Tile(lengths, first, self.stride, None)
 
-    def among(self, anchors: Rows) -> "Pairs":
+    def among(self, anchors: Rows) -> Pairs:
         """The same rows against some of the anchors."""
         if self.columns is not None:
             return self._replace(width=len(anchors), columns=self.columns.among(anchors))
@@ -158,7 +158,7 @@ def each_tile(
     spread(work, split(pairs.blocks, each, 4 if halved else 1)[::-1])
 
 
-def in_parts(work: Callable[[Rows], Outcome], rows: Rows) -> list[Outcome]:
+def in_parts[Outcome](work: Callable[[Rows], Outcome], rows: Rows) -> list[Outcome]:
     """The work done on all cores, on so few rows at a time that a table is never copied whole."""
     size = min(max(padded(len(rows) // 16), _ROWS_AT_ONCE // 8), _ROWS_AT_ONCE)
     return spread(work, [rows[at : at + size] for at in range(0, len(rows), size)])

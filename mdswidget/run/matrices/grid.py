@@ -41,7 +41,7 @@ class Grid:
     def is_named(self) -> bool:
         return self.rows is not None or self.counts_are_ids
 
-    def noting(self, *notes: str) -> "Grid":
+    def noting(self, *notes: str) -> Grid:
         return replace(self, notes=(*self.notes, *notes))
 
     def cell(self, row: int, column: int) -> str:

@@ -98,7 +98,7 @@ def may_list_pairs(table: pd.DataFrame) -> bool:
         if not (has_names or could_be_all) or pairs.iloc[:2_000, :2].duplicated().any():
             return False
         first, second, index = coded(pairs)
-    except (ValueError, TypeError, NotImplementedError):  # Cells such as lists are no ids.
+    except ValueError, TypeError, NotImplementedError:  # Cells such as lists are no ids.
         return False
     size, apart = len(index), first != second
     keys = first * size + second

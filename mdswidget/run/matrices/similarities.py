@@ -58,7 +58,7 @@ class Conversion(NamedTuple):
     top: float
 
     @staticmethod
-    def of(name: str, square: Grid) -> "Conversion":
+    def of(name: str, square: Grid) -> Conversion:
         values, own = square.values, square.values.diagonal()
         highest = float(np.fmax.reduce(values, axis=None))
         if name.startswith("1-"):

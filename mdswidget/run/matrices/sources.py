@@ -16,6 +16,7 @@ from mdswidget.run.matrices.pairs import holds_words, of_pairs, of_sparse, pair_
 from mdswidget.table.files.notes import FileNotes
 from mdswidget.table.frames import in_pandas
 from mdswidget.table.remedies import listing
+lazy from mdswidget.run.matrices.files import read_file
 
 
 def _is_sparse(source: object) -> bool:
@@ -25,8 +26,6 @@ def _is_sparse(source: object) -> bool:
 def grid_of(source: Any, mapped: pd.Index | None = None) -> Grid:
     """With `mapped`, the input holds new rows' distances to those, so it need not be square."""
     if isinstance(source, str | os.PathLike):
-        from mdswidget.run.matrices.files import read_file  # Its libraries are slow to load.
-
         source = read_file(source, mapped)
     if isinstance(source, Grid):
         return source

@@ -28,10 +28,10 @@ class Home:
     guest: Mask
 
     @classmethod
-    def at(cls, places: Points, radius: float) -> "Home":
+    def at(cls, places: Points, radius: float) -> Home:
         return cls(places, radius, np.zeros(len(places), bool))
 
-    def with_guests(self, spots: Rows) -> "Home":
+    def with_guests(self, spots: Rows) -> Home:
         """Copies have one number in `spots`, which is that of a row."""
         of_spot, is_new = np.full(len(spots), np.nan, np.complex128), np.isnan(self.places)
         of_spot[spots[self.known]] = self.places[self.known]
@@ -41,7 +41,7 @@ class Home:
     def known(self) -> Rows:
         return np.flatnonzero(~np.isnan(self.places))
 
-    def of(self, rows: Rows) -> "Home":
+    def of(self, rows: Rows) -> Home:
         return Home(self.places[rows], self.radius, self.guest[rows])
 
     def moves(self, points: Points) -> Floats:

@@ -159,7 +159,7 @@ class Search(NamedTuple):
     staying: Candidate
 
     @classmethod
-    def start(cls, core: Core, points: Points, settings: Settings) -> "Search":
+    def start(cls, core: Core, points: Points, settings: Settings) -> Search:
         first, distances = core.judged(points), core.distances
         if not (isinstance(distances, MatrixDistances) and distances.unknown_pairs):
             return cls(first, first, first)
@@ -171,7 +171,7 @@ class Search(NamedTuple):
     def _home_in_reach(self) -> bool:
         return self.staying.cost < _HOPELESS * self.best.cost
 
-    def advanced(self, core: Core, settings: Settings, age: int, number: int) -> "Search":
+    def advanced(self, core: Core, settings: Settings, age: int, number: int) -> Search:
         def children(at: int) -> list[Candidate]:
             generator = settings.random(Stream.DESCENT, number, at)
             if at == 0:
@@ -196,14 +196,14 @@ class Search(NamedTuple):
         promising = self._home_in_reach and not free.stays and free.fitness < self.staying.cost
         return [free, core.held(free, 2 * _PASSES)] if promising else [free]
 
-    def polished(self, core: Core) -> "Search":
+    def polished(self, core: Core) -> Search:
         passes = effort.POLISH_PASSES if core.is_small else effort.CORE_POLISH_PASSES
         free = core.settled(self.best, passes, exact=True)
         if free.stays or not self._home_in_reach:
             return self._with([free])
         return self._with([free, core.held(self.staying, passes, exact=True)])
 
-    def _with(self, others: list[Candidate]) -> "Search":
+    def _with(self, others: list[Candidate]) -> Search:
         found = [*self, *others]
         return Search(
             min(found, key=lambda one: one.cost),

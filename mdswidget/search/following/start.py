@@ -33,7 +33,7 @@ class Start(NamedTuple):
     enlarged: float
 
     @classmethod
-    def of(cls, earlier: Points, distances: Distances, settings: Settings) -> "Start":
+    def of(cls, earlier: Points, distances: Distances, settings: Settings) -> Start:
         """`earlier` has each row's place in the user's own unit, or NaN for a new row."""
         known, generator = np.flatnonzero(~np.isnan(earlier)), settings.random(Stream.SHUFFLE)
         sample = generator.permutation(known)[:_SAMPLED_ROWS]

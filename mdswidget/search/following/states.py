@@ -92,7 +92,7 @@ class Following(State):
     final: Points | None = None
 
     @classmethod
-    def start(cls, earlier: Points, distances: Distances, settings: Settings) -> "Following":
+    def start(cls, earlier: Points, distances: Distances, settings: Settings) -> Following:
         return cls(Course(Start.of(earlier, distances, settings), distances, settings))
 
     @property
@@ -115,7 +115,7 @@ class Following(State):
             return searching
         return searching + len(course.batches) - len(self.batches) + 1
 
-    def advance(self, settings: Settings, number: int) -> "Following":
+    def advance(self, settings: Settings, number: int) -> Following:
         course, core = self.course, self.course.core
         search = self.search or Search.start(core, course.start.points[core.rows], settings)
         if left := self._searching(settings):

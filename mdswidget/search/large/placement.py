@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import accumulate, cycle, islice, pairwise
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -21,8 +21,6 @@ from mdswidget.measure.vector.pairs import (
 from mdswidget.search import effort
 from mdswidget.search.sampling import even_samples, snake
 
-Outcome = TypeVar("Outcome", Rows, Points)
-
 # Odd and large, so that successive rows prefer far-apart anchors.
 _SCATTER = 7919
 _CANDIDATES = 65_536
@@ -39,7 +37,7 @@ class Anchors(NamedTuple):
     masses: Floats
     bounds: list[int]
 
-    def plus(self, rows: Rows, points: Points, masses: Floats) -> "Anchors":
+    def plus(self, rows: Rows, points: Points, masses: Floats) -> Anchors:
         rows, points = np.append(self.rows, rows), np.append(self.points, points)
         return Anchors(rows, points, np.append(self.masses, masses), self.bounds)
 
@@ -96,7 +94,7 @@ def _plan(anchors: Anchors) -> Rows:
     return np.array([(first, stop, False) for first, stop in quick] + careful)
 
 
-def _for_each_row(
+def _for_each_row[Outcome: (Rows, Points)](
     work: Callable[[Rows, Pairs], Outcome],
     distances: Distances,
     rows: Rows,

@@ -111,7 +111,7 @@ class Skeleton(_Stage):
     @classmethod
     def start(
         cls, distances: Distances, settings: Settings, number: int, begun: Points | None
-    ) -> "Skeleton":
+    ) -> Skeleton:
         layout = Layout(distances, settings, number)
         part = None if begun is None else begun[layout.mapped.rows]
         return cls(layout, Agp.start(layout.mapped, settings, number, part))

@@ -54,7 +54,7 @@ class Rival(State):
         settings: Settings,
         begun: Points | None,
         guides: Guides,
-    ) -> "Rival":
+    ) -> Rival:
         if guides.ranks is not None and settings.supervision:
             return cls._supervised(distances, settings, guides.ranks, guides.earlier)
         points, next_round = METHODS[method](distances, settings)
@@ -69,7 +69,7 @@ class Rival(State):
     @classmethod
     def _supervised(
         cls, distances: Distances, settings: Settings, ranks: Floats, earlier: Points | None
-    ) -> "Rival":
+    ) -> Rival:
         """The labels rise along the diagonal, or the way that they do on an earlier map."""
         matrix = spectral.in_units(distances)
         smds = Smds(matrix, ranks, settings.supervision)
@@ -89,7 +89,7 @@ class Rival(State):
         criterion = partial(smds.criterion, heading=heading)
         return replace(first, origin=centre, criterion=criterion, rescaled=False)
 
-    def advance(self, settings: Settings, number: int) -> "Rival":
+    def advance(self, settings: Settings, number: int) -> Rival:
         assert self.next_round is not None
         points, converged = self.next_round(self.shown)
         age = self.age + 1

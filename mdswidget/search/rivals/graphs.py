@@ -4,6 +4,12 @@ from hashlib import sha1
 from typing import Any
 
 import numpy as np
+lazy from scipy.linalg import cho_factor, cho_solve
+lazy from scipy.sparse import csr_array, identity
+lazy from scipy.sparse.csgraph import connected_components, dijkstra
+lazy from scipy.sparse.linalg import LinearOperator
+lazy from sklearn.manifold import TSNE
+lazy from threadpoolctl import threadpool_limits
 
 from mdswidget._util.arrays import Floats, Points, Rows, as_points, as_xy
 from mdswidget._util.threads import check_cancelled
@@ -30,9 +36,6 @@ def _distinct(distances: Distances) -> tuple[Floats, Rows]:
 
 def _neighbour_graph(matrix: Floats, neighbors: int) -> Any:
     """Each row linked both ways to its nearest, and the pieces joined by their shortest bridges."""
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import connected_components
-
     size = len(matrix)
     count = min(neighbors + 1, size)
     linked = np.zeros((size, size), bool)
@@ -54,8 +57,6 @@ def _neighbour_graph(matrix: Floats, neighbors: int) -> Any:
 
 def isomap(distances: Distances, settings: Settings) -> tuple[Points, Round]:
     """Shortest paths through the graph, mapped by MDSCAL's descent from their classical map."""
-    from scipy.sparse.csgraph import dijkstra
-
     matrix, copy_of = _distinct(distances)
     graph = _neighbour_graph(matrix, settings.neighbors)
     for start in range(0, len(matrix), _SOURCES_AT_ONCE):
@@ -79,10 +80,6 @@ def _weights(matrix: Floats, row: int, near: Rows) -> Floats:
 
 
 def lle(distances: Distances, neighbors: int) -> Points:
-    from scipy.linalg import cho_factor, cho_solve
-    from scipy.sparse import identity
-    from scipy.sparse.linalg import LinearOperator
-
     matrix, copy_of = _distinct(distances)
     size = len(matrix)
     if size < 4:
@@ -103,9 +100,6 @@ def lle(distances: Distances, neighbors: int) -> Points:
 
 def tsne(distances: Distances, settings: Settings) -> Points:
     """scikit-learn's t-SNE. The classical map stands in for its default start, which is PCA."""
-    from sklearn.manifold import TSNE
-    from threadpoolctl import threadpool_limits
-
     matrix, copy_of = _distinct(distances)
     if len(matrix) == 1:
         return np.zeros(distances.size, np.complex128)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+lazy from sklearn import manifold
 
 from mdswidget._util.arrays import Points, as_points, as_xy
 from mdswidget.measure.distances import Distances
@@ -40,8 +41,6 @@ def mdscal(distances: Distances, settings: Settings) -> tuple[Points, Round]:
 
 def smacof(distances: Distances, _: Settings) -> tuple[Points, Round | None]:
     """scikit-learn's SMACOF from the classical map."""
-    from sklearn import manifold
-
     matrix = in_units(distances)
 
     def next_round(points: Points) -> tuple[Points, bool]:

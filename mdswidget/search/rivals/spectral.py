@@ -4,6 +4,7 @@ from inspect import signature
 from typing import Any
 
 import numpy as np
+lazy from scipy.sparse.linalg import eigsh
 
 from mdswidget._util.arrays import Floats, Points, as_points
 from mdswidget.measure.distances import Distances
@@ -19,8 +20,6 @@ def in_units(distances: Distances) -> Floats:
 
 def leading_axes(operator: Any) -> tuple[Floats, Floats]:
     """The two largest eigenvalues of a symmetric operator, with their vectors as columns."""
-    from scipy.sparse.linalg import eigsh
-
     size, generator = operator.shape[0], np.random.default_rng(0)
     if size <= _DENSE_ROWS:
         values, vectors = np.linalg.eigh(operator @ np.eye(size))

@@ -7,9 +7,13 @@ from pathlib import Path
 from typing import Literal
 
 import pandas as pd
+lazy from pyarrow.dataset import dataset
 
 from mdswidget.table.files.options import FileOptions
 from mdswidget.table.files.sizes import require_shape
+lazy from mdswidget.table.files.arff import read_arff
+lazy from mdswidget.table.files.delimited import read_delimited
+lazy from mdswidget.table.files.workbook import read_workbook
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _PARQUET = (".parquet", ".pq")
@@ -89,11 +93,8 @@ def is_delimited(path: Path) -> bool:
 
 
 def read_path(path: Path, options: FileOptions) -> pd.DataFrame:
-    # Imported here, so that only those who read a format load its library.
     suffix = _suffix(path)
     if suffix in _WORKBOOKS:
-        from mdswidget.table.files.workbook import read_workbook
-
         return read_workbook(path, options)
     if suffix == ".mds":
         raise ValueError("it is a saved map, not a table. Open it with mw.load.")
@@ -107,17 +108,11 @@ def read_path(path: Path, options: FileOptions) -> pd.DataFrame:
             "Load the file with pandas, and pass the DataFrame."
         )
     if suffix == ".arff":
-        from mdswidget.table.files.arff import read_arff
-
         return read_arff(path, options)
-    from mdswidget.table.files.delimited import read_delimited
-
     return read_delimited(path, options)
 
 
 def _read_parquet(path: Path) -> pd.DataFrame:
-    from pyarrow.dataset import dataset
-
     stored = dataset(path)
     require_shape(stored.count_rows(), len(stored.schema))
     return pd.read_parquet(path)

@@ -56,7 +56,7 @@ class Habits:
     separator: str
 
     @staticmethod
-    def of(surveys: Iterable[Survey | None], separator: str) -> "Habits":
+    def of(surveys: Iterable[Survey | None], separator: str) -> Habits:
         shown = [seen.found.notation for seen in surveys if seen and seen.found.evident]
         marks = {notation.decimal for notation in shown if isinstance(notation, NumberNotation)}
         orders = {notation.dayfirst for notation in shown if isinstance(notation, DateNotation)}

@@ -41,7 +41,7 @@ def read_delimited(path: Path, options: FileOptions) -> pd.DataFrame:
     records = records_of(_head(text), separator)
     lines = accumulate((record.text.count("\n") + 1 for record in records), initial=1)
     quotes = (record.text.startswith('"') for record in records)
-    head = list(map(Row, lines, cells_of(records, separator), quotes))
+    head = list(map(Row, lines, cells_of(records, separator), quotes, strict=False))
     layout = find_layout(head, options, notes)
     require_cells(text.count("\n") * len(layout.names), path.stat().st_size)
     body = text.split("\n", layout.first_line - 1)[-1]
@@ -99,7 +99,7 @@ def _columns(body: str, separator: str, layout: Layout, notes: FileNotes) -> lis
     breaks = np.cumsum(np.r_[0, sum(pc.count_substring(c, "\n").to_numpy() for c in columns)])
     own_breaks = np.cumsum([0] + [record.text.count("\n") for record in others.values()])
     lines = layout.first_line + np.array(list(others)) + breaks[places] + own_breaks[:-1]
-    rows = list(map(Row, lines.tolist(), cells_of(list(others.values()), separator)))
+    rows = list(map(Row, lines.tolist(), cells_of(list(others.values()), separator), strict=False))
     filled = np.flatnonzero(np.any([pc.not_equal(column, "") for column in columns], axis=0))
     end = filled.max(initial=-1) + 1
     kept = []

@@ -15,7 +15,7 @@ class FileNotes:
     columns: dict[Hashable, str] = field(default_factory=dict)
 
     @staticmethod
-    def of(frame: pd.DataFrame) -> "FileNotes":
+    def of(frame: pd.DataFrame) -> FileNotes:
         return FileNotes(**json.loads(frame.attrs.get(_KEY, "{}")))
 
     def attach_to(self, frame: pd.DataFrame) -> pd.DataFrame:

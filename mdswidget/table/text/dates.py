@@ -131,7 +131,7 @@ def _milliseconds(texts: list[str], spelling: re.Match[str], dayfirst: bool) -> 
     texts = [text + ending for text in texts] if ending else texts
     dates = pd.to_datetime(texts, format=pattern, errors="coerce", utc=True, cache=False)
     moments = dates.tz_localize(None).to_numpy("M8[us]", copy=True)
-    for row in np.flatnonzero(dates.isna()):  # pandas 2 knows only the years 1677 to 2262
+    for row in np.flatnonzero(dates.isna()):  # Nanoseconds reach only from 1677 to 2262.
         with suppress(ValueError, OverflowError):
             moment = datetime.strptime(re.sub(r"(?<=\.\d{6})\d+", "", texts[row]), pattern)
             moments[row] = moment.replace(tzinfo=None) - (moment.utcoffset() or timedelta())

@@ -22,6 +22,7 @@ from mdswidget.table.files.decoding import read_text
 from mdswidget.table.files.notes import FileNotes
 from mdswidget.table.files.options import FileOptions
 from mdswidget.table.files.rows import COMMENT
+lazy from mdswidget.table.files.workbook import sheet_rows
 
 # Titles, a header and a caption.
 _OTHER_LINES = 200
@@ -32,8 +33,6 @@ def read_file(location: str | os.PathLike[str], mapped: pd.Index | None) -> Grid
     notes = FileNotes()
     with reading(location) as path:
         if is_workbook(path):
-            from mdswidget.table.files.workbook import sheet_rows
-
             rows = [row.cells for row in sheet_rows(path, FileOptions(), notes)]
             found = _of_rows(path, rows, rows[:SAMPLE], len(rows), ",", mapped)
         elif is_delimited(path):
