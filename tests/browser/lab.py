@@ -306,6 +306,11 @@ class Plot:
     def view(self):
         """Left, right, bottom and top, in the plot's own coordinates, once it has come to rest."""
         self.still()
+        return self.view_now
+
+    @property
+    def view_now(self):
+        """The same during a run, in which a plot may never rest."""
         return json.loads(self.surface.get_attribute("data-view"))
 
     def still(self):

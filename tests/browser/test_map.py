@@ -98,10 +98,10 @@ def test_zoom_selection_and_colour_outlast_new_frames(lab):
     widget.control("Colour").select_option("island")
     widget.button("Zoom in").click()
     moving_on(widget)
-    view = widget.map.view
+    view = widget.map.view_now
     moving_on(widget)
     moving_on(widget)
-    assert widget.map.view == view
+    assert widget.map.view_now == view
     expect(widget.text("footer")).to_contain_text("152 selected")
     expect(widget.text("footer")).to_contain_text("island is part of the map")
     assert lab.value("w.color") == "island"
