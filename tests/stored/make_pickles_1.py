@@ -38,6 +38,12 @@ def wells():
     return pd.DataFrame(table).set_axis(pd.Index([f"w{k}" for k in range(rows)], name="well"))
 
 
+def zoned():
+    """pandas 2 keeps a named time zone as an object of pytz. The clocks change on the third day."""
+    moments = pd.date_range("2024-03-29", periods=12, freq="11h", tz="Europe/Berlin")
+    return pd.DataFrame({"seen": moments[::-1], "depth": np.arange(12) % 5}, index=moments)
+
+
 def results():
     penguins, cities = mw.datasets.load("penguins")[::4], mw.datasets.load("cities")
     mixed = mw.datasets.make_mixed(1_600, numeric=2, nominal=1, ordinal=1)
@@ -80,3 +86,5 @@ if __name__ == "__main__":
     if pd.__version__ < "3":
         path = Path(__file__).with_name("comparison-1.pickle.gz")
         path.write_bytes(gzip.compress(pickle.dumps(comparison), mtime=0))
+        path = Path(__file__).with_name("zoned-1.pickle.gz")
+        path.write_bytes(gzip.compress(pickle.dumps(mw.embed(zoned())), mtime=0))

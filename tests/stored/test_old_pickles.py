@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import mdswidget as mw
+from tests.stored.make_pickles_1 import zoned
 
 FILES = sorted(Path(__file__).with_name("pickles-1").iterdir())
 NAMES = ["labels", "kinds", "changes", "rotation", "agpg", "thesis", "given", "estimator"]
@@ -82,6 +83,15 @@ def test_an_estimator_still_transforms(path):
     model = pickle.loads(facts["pickle"])
     assert model.transform(facts["table"]).tolist() == facts["coords"]
     assert model.get_params()["label"] == "species"
+
+
+def test_a_named_time_zone_opens(tmp_path):
+    path = Path(__file__).with_name("zoned-1.pickle.gz")
+    result = pickle.loads(gzip.decompress(path.read_bytes()))
+    result.save(tmp_path / "map.mds")
+    for kept in result, mw.load(tmp_path / "map.mds"):
+        assert list(map(str, kept.coords.index)) == list(map(str, zoned().index))
+        assert kept.transform(zoned()).to_numpy().tolist() == result.coords.to_numpy().tolist()
 
 
 def test_a_comparison_opens():
