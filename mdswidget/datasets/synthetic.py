@@ -84,5 +84,5 @@ def make_mixed(
     return pd.DataFrame(columns)
 
 
-def _categories(codes: NDArray[Any], labels: tuple[str, ...]) -> pd.Categorical[Any]:
+def _categories(codes: NDArray[Any], labels: tuple[str, ...]) -> "pd.Categorical[Any]":  # noqa: UP037
     return pd.Categorical.from_codes(codes, pd.Index(labels))

@@ -16,12 +16,23 @@ _BAND_CELLS = 131_072
 
 def as_frame(table: object) -> pd.DataFrame:
     """A DataFrame that later changes to `table` do not reach."""
+    frame = _copied(table)
+    for at, dtype in enumerate(frame.dtypes):
+        # pandas holds the byte order of FITS and netCDF files, but cannot pick rows from it.
+        if isinstance(dtype, np.dtype) and not dtype.isnative:
+            frame.isetitem(at, frame.iloc[:, at].to_numpy(dtype.newbyteorder("=")))
+    return frame
+
+
+def _copied(table: object) -> pd.DataFrame:
     if isinstance(table, pd.DataFrame):
         return table.copy(deep=False)  # Whoever writes to shared data gets a copy first.
     if isinstance(table, str | os.PathLike):
         return read_table(table, keep_doubts=True)
     if isinstance(table, np.ndarray):
-        if table.ndim != 2 and not (table.ndim == 1 and table.dtype.names):
+        if table.ndim == 1 and table.dtype.names:
+            return pd.DataFrame({name: table[name] for name in table.dtype.names}, copy=True)
+        if table.ndim != 2:
             raise ValueError(
                 f"A table has rows and columns, but this array has the shape {table.shape}. "
                 "For a single column, pass array.reshape(-1, 1)."

@@ -45,9 +45,22 @@ def test_our_frame_is_apart_from_the_users(frame):
 def test_polars_and_masked_arrays_keep_their_gaps():
     polars = pl.DataFrame({"big": [2**60, None, 2**60 + 1], "text": ["a", None, "b"]})
     masked = np.ma.masked_equal([[1], [7], [2]], 7)
-    for table in (polars, masked):
+    records = np.ma.masked_array(np.array([(1,), (7,), (2,)], [("a", int)]), [(0,), (1,), (0,)])
+    for table in (polars, masked, records):
         for column in read_columns(as_frame(table)).columns:
             assert_array_equal(column.values, [0, NAN, 1])
+
+
+@pytest.mark.parametrize("dtype", ["f8", "f4", "i2", "M8[s]"])
+@pytest.mark.parametrize("form", [np.asarray, pd.DataFrame, lambda a: np.rec.fromarrays(a.T)])
+def test_either_byte_order_gives_the_same_frame(dtype, form):
+    native = np.arange(12).reshape(4, 3).astype(dtype)
+    swapped = form(native.astype(native.dtype.newbyteorder()))
+    before = repr(swapped)
+    pd.testing.assert_frame_equal(
+        as_frame(swapped).take([2, 0]), as_frame(form(native)).take([2, 0])
+    )
+    assert repr(swapped) == before
 
 
 def test_what_is_no_table_is_refused():
